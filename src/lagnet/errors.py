@@ -1,0 +1,25 @@
+"""The error for input that cannot give a valid result, and checks that raise it."""
+
+from collections.abc import Collection, Iterable
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """Names the series or setting at fault, and says what to change."""
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """Join names for a message, cutting a long list short."""
+    words = [str(name) for name in names]
+    rest = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + rest
+
+
+def check_choice(setting: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{setting} must be one of {', '.join(choices)}, not {value!r}.")
+
+
+def check_count(setting: str, value: object, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{setting} must be a whole number of at least {least}, not {value!r}.")

@@ -1,0 +1,1 @@
+"""Reading, downloading, screening and simulating market data."""

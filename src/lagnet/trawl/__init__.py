@@ -1,0 +1,1 @@
+"""Integer-valued trawl processes for counts."""

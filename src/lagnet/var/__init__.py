@@ -1,0 +1,1 @@
+"""Vector autoregressions: lagged moments, fits, model search and structural models."""

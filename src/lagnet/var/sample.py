@@ -1,0 +1,117 @@
+"""The rows of a table that a lagged regression can use."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from lagnet.errors import InputError, check_count, listing
+from lagnet.market.grid import steps
+
+CHUNK_ROWS = 1024
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Responses at `rows`, each with its `lags` predecessors present and adjacent in time.
+
+    Regressors are ordered lag 1 of every series, lag 2, ..., then the controls at the response's
+    own time. `values` may have leading batch axes, for bootstrap replicates with the same gaps.
+    """
+
+    values: np.ndarray  # ... x time x series
+    rows: np.ndarray
+    lags: int
+    names: pd.Index
+    index: pd.Index
+    exog: np.ndarray  # time x control
+    exog_names: pd.Index
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    @property
+    def regressors(self) -> list[object]:
+        """The series or control behind each regressor."""
+        return [*list(self.names) * self.lags, *self.exog_names]
+
+    def subset(self, keep: np.ndarray | slice) -> "Sample":
+        """The same data with only some of the responses."""
+        return replace(self, rows=self.rows[keep])
+
+    def chunks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        """Pieces of the regression: their place among `rows`, and new arrays X and Y."""
+        for start in range(0, self.n, CHUNK_ROWS):
+            place = slice(start, start + CHUNK_ROWS)
+            rows = self.rows[place]
+            exog = np.broadcast_to(
+                self.exog[rows], (*self.values.shape[:-2], len(rows), self.exog.shape[1])
+            )
+            lagged = [self.values[..., rows - lag, :] for lag in range(1, self.lags + 1)]
+            yield place, np.concatenate([*lagged, exog], axis=-1), self.values[..., rows, :]
+
+    def require(self, parameters: int, model: str) -> None:
+        """Refuse a sample that leaves no degree of freedom for the errors."""
+        if self.n <= parameters:
+            raise InputError(
+                f"{model} has {parameters} parameters an equation, so it needs at least "
+                f"{parameters + 1} observations ({parameters + 1 + self.lags} consecutive complete "
+                f"rows), but there are {self.n}.{self._emptiest()} "
+                "Use a longer period, fewer series or fewer lags."
+            )
+
+    def _emptiest(self) -> str:
+        missing = pd.Series(np.isnan(self.values).sum(axis=0), self.names)
+        worst = missing[missing > missing.min()].nlargest(5).index
+        return f" The most values are missing from {listing(worst)}." if len(worst) else ""
+
+
+def make_sample(data: pd.DataFrame, lags: int = 1, exog: pd.DataFrame | None = None) -> Sample:
+    """Check a table and find its usable rows. A row with any value missing is a gap."""
+    check_count("lags", lags, least=0)
+    data = _ordered(data, "data")
+    values, complete = _numbers(data)
+    usable = complete.copy()
+    joined = complete[:-1] & (np.diff(steps(data.index)) == 1)  # row t can precede row t + 1
+    usable[:lags] = False
+    for lag in range(1, min(lags, len(data) - 1) + 1):
+        usable[lag:] &= joined[: len(joined) - lag + 1]
+    if exog is None:
+        controls, exog_names = np.empty((len(data), 0)), pd.Index([])
+    else:
+        exog = _ordered(exog, "exog")
+        if not exog.index.isin(data.index).any():
+            raise InputError("exog shares no row with the data: give both the same index.")
+        controls, known = _numbers(exog.reindex(data.index))
+        usable &= known
+        exog_names = exog.columns
+    rows = np.flatnonzero(usable)
+    return Sample(values, rows, int(lags), data.columns, data.index, controls, exog_names)
+
+
+def _ordered(table: pd.DataFrame, what: str) -> pd.DataFrame:
+    table = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+    if table.empty:
+        raise InputError(f"{what} is empty: it needs one column a series and one row a time.")
+    for axis, kind in (table.columns, "series"), (table.index, "times"):
+        if not axis.is_unique:
+            raise InputError(f"{what} repeats the {kind} {listing(axis[axis.duplicated()])}.")
+    return table if table.index.is_monotonic_increasing else table.sort_index()
+
+
+def _numbers(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The table as floats, and which of its rows are complete."""
+    text = [name for name, dtype in table.dtypes.items() if dtype.kind not in "fiub"]
+    if text:
+        raise InputError(f"Not numeric: {listing(text)}. Times belong in the index.")
+    values = table.to_numpy(dtype=float)
+    with np.errstate(invalid="ignore"):
+        complete = np.isfinite(values @ np.ones(values.shape[1]))
+    infinite = np.isinf(values[~complete]).any(axis=0)
+    if infinite.any():
+        raise InputError(
+            f"Infinite values in {listing(table.columns[infinite])}: mark them missing with NaN."
+        )
+    return values, complete

@@ -1,0 +1,74 @@
+"""Least squares from moments, with errors that name the series at fault."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+from lagnet.errors import InputError, listing
+from lagnet.var.moments import Moments
+from lagnet.var.sample import Sample
+
+# A regressor is dependent when the others leave less than this share of its variance unexplained.
+DEPENDENT = 1e-11
+
+
+@dataclass(frozen=True)
+class Solution:
+    coefficients: np.ndarray  # regressor x response
+    inverse: np.ndarray  # of X'X
+    rss: np.ndarray  # each response's residual sum of squares
+
+
+def least_squares(moments: Moments, sample: Sample) -> Solution:
+    """Regress every response on all the regressors."""
+    total = np.diag(moments.yy)
+    check_varies(total, list(sample.names))
+    inverse = checked_inverse(moments.xx, sample.regressors)
+    coefficients = inverse @ moments.xy
+    return Solution(coefficients, inverse, total - np.einsum("kj,kj->j", coefficients, moments.xy))
+
+
+def checked_inverse(gram: np.ndarray, names: Sequence[object]) -> np.ndarray:
+    """The inverse of a matrix of cross-products, whose columns belong to `names`."""
+    if not len(gram):
+        return gram
+    lower, _ = lapack.dpotri(checked_cholesky(gram, names), lower=True, overwrite_c=True)
+    lower += np.tril(lower, -1).T
+    return lower
+
+
+def checked_cholesky(gram: np.ndarray, names: Sequence[object]) -> np.ndarray:
+    """The lower Cholesky factor, or an error that names constant or dependent series."""
+    squares = np.diag(gram)
+    check_varies(squares, names)
+    factor, failed_at = lapack.dpotrf(gram, lower=True)
+    done = failed_at - 1 if failed_at else len(gram)
+    weak = np.flatnonzero(np.diag(factor)[:done] ** 2 < DEPENDENT * squares[:done])
+    if not failed_at and not len(weak):
+        return factor
+    k = weak[0] if len(weak) else done
+    shares = np.linalg.lstsq(gram[:k, :k], gram[:k, k])[0] * np.sqrt(squares[:k] / squares[k])
+    others = dict.fromkeys(names[i] for i in np.flatnonzero(np.abs(shares) > 1e-5).tolist())
+    raise InputError(
+        f"Linearly dependent series: {names[k]} duplicates, or is a combination of, "
+        f"{listing(others)}. Leave one of them out."
+    )
+
+
+def check_varies(squares: np.ndarray, names: Sequence[object]) -> None:
+    """Refuse series whose sum of squares about the mean is zero."""
+    constant = dict.fromkeys(names[i] for i in np.flatnonzero(~(squares > 0)).tolist())
+    if constant:
+        raise InputError(f"Constant series: {listing(constant)}. Leave them out.")
+
+
+def check_residuals(rss: np.ndarray, total: np.ndarray, names: Sequence[object]) -> None:
+    """Refuse responses that a regression fits exactly, since their errors would be rounding."""
+    exact = [names[i] for i in np.flatnonzero(rss < DEPENDENT * total).tolist()]
+    if exact:
+        raise InputError(
+            "Linearly dependent series: earlier values or the controls determine "
+            f"{listing(exact)} exactly. Leave out the copies."
+        )

@@ -1,0 +1,34 @@
+"""Fixtures for every test. Real data and reference values are read in place, never copied."""
+
+import os
+from pathlib import Path
+
+for library in "OMP", "OPENBLAS", "MKL":  # tests run in parallel, so each keeps to one core
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+import hypothesis
+import pandas as pd
+import pytest
+
+import lagnet
+
+hypothesis.settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True)
+hypothesis.settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("LAGNET_SHARED", Path(__file__).parents[2] / "shared"))
+    if not (folder / "reference").is_dir():
+        stop = pytest.fail if os.environ.get("LAGNET_NO_SKIPS") else pytest.skip
+        stop("needs real data that cannot be redistributed: set LAGNET_SHARED to its folder")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def real_returns(shared):
+    """Hourly returns of the 171 complete ordinary coins of 2021."""
+    coins = pd.read_csv(shared / "reference/crypto2021_coins.csv")
+    complete = coins.symbol[(coins.kind == "coin") & (coins.bars == coins.bars.max())]
+    prices = lagnet.read_prices(shared / "data/crypto2021/prices.csv.gz")
+    return lagnet.log_returns(prices[complete])
