@@ -1,0 +1,1 @@
+"""Lead-lag networks: estimators, inference and statistics. Row = source throughout."""

@@ -1,0 +1,83 @@
+"""Markets like the observed one, but with no lagged effect of one coin on another."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
+from lagnet.errors import InputError
+from lagnet.market.simulate import propagate
+from lagnet.var.moments import lagged_moments
+from lagnet.var.own import own_lags
+from lagnet.var.sample import Sample
+
+VALUES_AT_ONCE = 4_000_000
+
+
+def wild_bootstrap(sample: Sample, seed: int, replicates: range) -> Iterator[Sample]:
+    """Each coin's AR residuals times one random sign a time step, rebuilt recursively.
+
+    This keeps own autocorrelation, volatility and same-step correlation. A replicate depends on
+    the seed and its own number alone.
+    """
+    return _rebuilt(sample, seed, replicates, None)
+
+
+def shuffle_within_days(sample: Sample, seed: int, replicates: range) -> Iterator[Sample]:
+    """The same, with the residuals' rows shuffled within each day instead of changed in sign."""
+    times = sample.index[sample.rows]
+    days = np.unique(times.normalize().asi8, return_inverse=True)[1]
+    if np.median(np.bincount(days)) < 4:
+        raise InputError("Shuffling within days needs at least four observations a day.")
+    return _rebuilt(sample, seed, replicates, days)
+
+
+def _rebuilt(
+    sample: Sample, seed: int, replicates: range, days: np.ndarray | None
+) -> Iterator[Sample]:
+    own = own_lags(sample, lagged_moments(sample))
+    rows, (length, coins) = sample.rows, sample.values.shape
+    errors, fixed = np.zeros((length, coins)), np.array(sample.values, order="C")
+    errors[rows] = np.concatenate([own.residuals(past, now) for past, now, _ in own.chunks()])
+    for lag, slopes in enumerate(own.coefficients, 1):  # leaves the constant and controls' part
+        fixed[rows] -= sample.values[rows - lag] * slopes
+    fixed -= errors
+    together = max(1, VALUES_AT_ONCE // errors.size)  # small markets share one pass over time
+    for start in range(0, len(replicates), together):
+        numbers = replicates[start : start + together]
+        series = np.empty((length, len(numbers), coins))
+        for k, number in enumerate(numbers):
+            rng = np.random.default_rng([seed, number])
+            if days is None:
+                np.multiply(errors, rng.choice([-1.0, 1.0], (length, 1)), out=series[:, k])
+            else:
+                series[:, k] = 0
+                series[rows, k] = errors[rows[np.argsort(days + rng.random(len(rows)))]]
+        series += fixed[:, None]
+        propagate(series.reshape(length, -1), np.tile(own.coefficients, len(numbers)), rows)
+        for k in range(len(numbers)):
+            yield replace(sample, values=series[:, k])
+
+
+def check_replicates(replicates: int, level: float, setting: str = "replicates") -> None:
+    """Refuse too few replicates: the smallest p-value is 1 / (replicates + 1)."""
+    needed = ceil(1 / level - 1e-9) - 1
+    if replicates < needed:
+        raise InputError(
+            f"{setting} is {replicates}, but a test at level {level:g} needs at least {needed}."
+        )
+
+
+def exceedance(null: np.ndarray, observed: np.ndarray | float) -> np.ndarray:
+    """Monte Carlo p-values: how often the null's draws, and the observation, are as large."""
+    draws = np.sort(null[~np.isnan(null)])
+    p = (1 + len(draws) - np.searchsorted(draws, observed)) / (1 + len(draws))
+    return np.where(np.isnan(observed) | (len(draws) == 0), np.nan, p)
+
+
+def largest_cross(t_values: np.ndarray) -> float:
+    """The statistic behind family-wise control: the largest |t| between different coins."""
+    size = np.abs(t_values)
+    np.fill_diagonal(size, 0)
+    return float(size.max())
