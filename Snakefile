@@ -1,0 +1,35 @@
+"""From prices to lead-lag networks, figures, tables and a paper. See docs/use.md."""
+
+
+include: "workflow/rules/common.smk"
+
+
+if SOURCE == "published":
+
+    include: "workflow/rules/published.smk"
+
+else:
+
+    include: "workflow/rules/returns.smk"
+    include: "workflow/rules/networks.smk"
+
+
+for name in OPTIONAL:
+    if SOURCE == "published":
+        stage(name, left_out="The authors published their networks but not their prices.")
+    elif name in SETTINGS["leave_out"]:
+        stage(name, left_out="The study's settings leave it out.")
+    else:
+
+        include: f"workflow/rules/{name}.smk"
+
+
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.paper.output,
+        rules.figures.input,
+        rules.numbers.input,

@@ -1,0 +1,2 @@
+# Binance hourly prices for 2021.
+source: binance

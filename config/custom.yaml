@@ -1,0 +1,2 @@
+# Your own data, given by --prices or --returns.
+source: files

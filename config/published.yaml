@@ -1,0 +1,2 @@
+# The three networks that Cornell, Mitchell and Roughan published.
+source: published

@@ -1,0 +1,25 @@
+# %% [markdown]
+# # One estimator's t-values
+# Entry (i, j) is the effect of coin i's past on coin j. No threshold is applied here.
+
+# %%
+from lagnet.market.read import read_panel
+from lagnet.networks.estimate import network
+from lagnet.pipeline.job import current_job
+from lagnet.pipeline.store import load, save, write_csv
+
+job = current_job("network")
+returns = load(job.input["returns"])
+exog = job.settings["controls"] and read_panel(job.settings["controls"])
+
+# %%
+networks = {
+    errors: network(returns, job.wildcards["method"], errors, job.settings["lags"], exog=exog)
+    for errors in ("classical", "robust")
+    if errors in job.output
+}
+
+# %%
+for errors, net in networks.items():
+    write_csv(job.output[errors], net.t_values, index="source")
+save(job.output["estimates"], {errors: net.to_dict() for errors, net in networks.items()})

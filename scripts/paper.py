@@ -1,0 +1,23 @@
+# %% [markdown]
+# # Compile the paper
+
+# %%
+import shutil
+import tempfile
+from pathlib import Path
+
+from lagnet.pipeline.home import HOME
+from lagnet.pipeline.job import current_job
+from lagnet.report.manuscript import compile_with_tex, compile_with_typst, has_tex
+
+job = current_job("paper")
+engine = job.settings["engine"]
+
+# %%
+with tempfile.TemporaryDirectory() as folder:
+    shutil.unpack_archive(job.input["archive"], folder)
+    if engine == "latex" or (engine == "auto" and has_tex()):
+        pdf = compile_with_tex(Path(folder))
+    else:
+        pdf = compile_with_typst(Path(folder), HOME / "paper/typst")
+    shutil.copyfile(pdf, job.output["pdf"])

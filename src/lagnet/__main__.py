@@ -1,0 +1,3 @@
+from lagnet.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What the workflow needs around the science: settings, jobs and stored results."""

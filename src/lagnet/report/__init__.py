@@ -1,0 +1,1 @@
+"""Figures, tables, number macros and the manuscript."""

@@ -1,0 +1,1 @@
+"""One module of figures a stage. Each public function draws the figure of its name."""

@@ -1,0 +1,116 @@
+"""The one plot style: the page's width, 8-point type and Okabe and Ito's colour-blind-safe colours.
+
+Text is never parsed as mathematics, so tickers print as typed. Write symbols in Unicode.
+"""
+
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+
+WIDTH = 6.5  # inches: the manuscript's text width, so figures are never scaled
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#222222", "#8C8C8C"
+COLOURS = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, GREY]
+SEQUENTIAL, DIVERGING = "viridis", "RdBu_r"
+METHOD_COLOURS = {
+    "var": BLUE,
+    "correlation": ORANGE,
+    "transfer_entropy": GREEN,
+    "weighted_var": RED,
+    "rank_var": PURPLE,
+    "causation_entropy": SKY,
+    "volatility": GREY,
+}
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+mpl.rcdefaults()
+mpl.rcParams.update(
+    {
+        "font.size": 8,
+        "axes.titlesize": 8,
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.linewidth": 0.6,
+        "axes.prop_cycle": cycler(color=COLOURS),
+        "xtick.labelsize": 7,
+        "ytick.labelsize": 7,
+        "xtick.major.width": 0.6,
+        "ytick.major.width": 0.6,
+        "figure.labelsize": 8,
+        "legend.fontsize": 7,
+        "legend.frameon": False,
+        "lines.linewidth": 1.2,
+        "lines.markersize": 3,
+        "image.cmap": SEQUENTIAL,
+        "date.converter": "concise",
+        "text.parse_math": False,
+        "pdf.fonttype": 42,
+        "savefig.dpi": 200,
+    }
+)
+
+
+def panels(
+    rows: int = 1, columns: int = 1, height: float = 2.3, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure of the page's width and `height` inches, and its axes as `subplots` gives them."""
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    return figure, figure.subplots(rows, columns, **options)
+
+
+def shared_legend(figure: Figure, columns: int = 4) -> None:
+    """One legend below all panels, with each label once."""
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+
+
+def notice(axes: Axes, text: str, width: int = 34) -> None:
+    """Say why a panel is empty."""
+    axes.set_axis_off()
+    text = textwrap.fill(text, width)
+    axes.text(0.5, 0.5, text, ha="center", va="center", transform=axes.transAxes, color=GREY)
+
+
+def blank(text: str) -> Figure:
+    """A figure that says why it is empty."""
+    figure, axes = panels(height=0.9)
+    notice(axes, text, width=100)
+    return figure
+
+
+def save_figure(figure: Figure, pdf: Path, png: Path, simulated: bool) -> None:
+    """Write both files, with no date in them, marked if the study's market is simulated."""
+    for axes in figure.axes:
+        for axis in axes.xaxis, axes.yaxis:
+            if isinstance(axis.get_major_formatter(), ticker.LogFormatter):
+                _plain_log_ticks(axis)
+    if simulated:
+        figure.suptitle("Simulated data", x=0.995, ha="right", size=7, color=RED, style="italic")
+    figure.savefig(png, metadata={"Software": None})
+    figure.set_layout_engine("none")
+    figure.savefig(pdf, metadata={"CreationDate": None, "Creator": None, "Producer": None})
+
+
+def _plain_log_ticks(axis: Any) -> None:
+    low, high = sorted(axis.get_view_interval())
+
+    def label(value: float, _: int) -> str:
+        if low > 5e-4 and high < 2e4:
+            return f"{value:,g}"
+        digit, power = f"{value:.0e}".split("e")
+        return f"{digit}×10".removeprefix("1×") + str(int(power)).translate(_RAISED)
+
+    if axis.get_scale() == "log" and high < 30 * low:
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter(label)
+    axis.set_minor_locator(ticker.NullLocator())

@@ -1,0 +1,1 @@
+stage("audit", left_out="It is not built yet.")

@@ -1,0 +1,1 @@
+stage("estimators", left_out="It is not built yet.")

@@ -1,0 +1,1 @@
+stage("residuals", left_out="It is not built yet.")

@@ -1,0 +1,1 @@
+stage("search", left_out="It is not built yet.")

@@ -1,0 +1,1 @@
+stage("svar", left_out="It is not built yet.")

@@ -1,0 +1,1 @@
+stage("trawl", left_out="It is not built yet.")
