@@ -1,0 +1,76 @@
+"""The reduction experiment: remove coins one by one, and see how much structure is left."""
+
+import numpy as np
+from scipy import special
+
+from lagnet.networks.statistics import rank_correlation
+
+PAPER_REMOVALS = 35 / 261  # the share of coins after which the paper reads its curves
+
+
+def by_size(size: np.ndarray) -> np.ndarray:
+    """All coins, largest first, then those of unknown size in their own order."""
+    return np.argsort(-size, kind="stable")
+
+
+def by_degree(adjacency: np.ndarray, ties: np.ndarray, recompute: bool = True) -> np.ndarray:
+    """The first half of the coins by out-degree, with ties to the first in `ties`."""
+    links = adjacency[np.ix_(ties, ties)]
+    degree, order = links.sum(axis=1), []
+    for _ in range(len(links) // 2):
+        order.append(top := degree.argmax())
+        if recompute:
+            degree -= links[:, top]
+        degree[top] = -1
+    return ties[order]
+
+
+def removal_orders(adjacency: np.ndarray, size: np.ndarray) -> dict[str, np.ndarray]:
+    """The paper's two orders. Coins of unknown size are never removed by size."""
+    largest = by_size(size)
+    known = min(len(size) // 2, int(np.isfinite(size).sum()))
+    return {"degree": by_degree(adjacency, largest), "size": largest[:known]}
+
+
+def reduction(adjacency: np.ndarray, order: np.ndarray, size: np.ndarray) -> dict[str, np.ndarray]:
+    """After 0, 1, 2, ... removals, up to half the coins (NaN once `order` runs out):
+
+    `kl`, the divergence in nats of the out-degrees from those of a random graph as dense, and `p`,
+    the p-value of their rank correlation with size.
+    """
+    coins = len(adjacency)
+    removed_at = np.full(coins, coins)
+    removed_at[order] = np.arange(len(order))
+    alive = removed_at >= np.arange(len(order) + 1)[:, None]  # round x coin
+    degree = np.vstack([adjacency.sum(axis=1), -1 * adjacency[:, order].T]).cumsum(axis=0)
+
+    counts, left = _tally(degree, alive), alive.sum(axis=1)
+    rounds, k = np.nonzero(counts)
+    m, density = left[rounds], ((degree * alive).sum(axis=1) / left**2)[rounds]
+    log_binomial = -np.log(m + 1) - special.betaln(k + 1, m - k + 1)
+    log_binomial += special.xlogy(k, density) + special.xlog1py(m - k, -density)
+    shares = counts[rounds, k] / m
+    kl = np.bincount(rounds, shares * (np.log(shares) - log_binomial)).round(12)
+
+    alive &= ~np.isnan(size)
+    levels = np.broadcast_to(np.unique(size, return_inverse=True)[1], alive.shape)
+    _, p = rank_correlation(_ranks(degree, alive), _ranks(levels, alive), alive.sum(axis=1))
+    missing = np.full(coins // 2 - len(order), np.nan)
+    return {"kl": np.r_[kl, missing], "p": np.r_[p, missing]}
+
+
+def last_significant(p: np.ndarray) -> float:
+    """How many removals the first unbroken run of p-values below 5% lasts."""
+    return np.nan if np.isnan(p[0]) else int(np.argmin(np.r_[p < 0.05, False]))
+
+
+def _tally(values: np.ndarray, alive: np.ndarray) -> np.ndarray:
+    """How often each whole number occurs among each round's living coins."""
+    width = values.max() + 1
+    cells = values + width * np.arange(len(values))[:, None]
+    return np.bincount(cells[alive], minlength=width * len(values)).reshape(-1, width)
+
+
+def _ranks(values: np.ndarray, alive: np.ndarray) -> np.ndarray:
+    counts = _tally(values, alive)
+    return np.take_along_axis(counts.cumsum(axis=1) - (counts - 1) / 2, values, axis=1) * alive

@@ -1,0 +1,179 @@
+"""Statistics of one network, given as a boolean matrix with row = source. Undefined ones are NaN.
+
+Self-loops count as edges, as in the original paper.
+"""
+
+import numpy as np
+from scipy import sparse, special
+from scipy.sparse import csgraph
+
+PROPERTIES = {
+    "out": "out-degree",
+    "in": "in-degree",
+    "clustering": "clustering",
+    "centrality": "centrality",
+}
+
+
+def ratio(top: float, bottom: float) -> float:
+    return top / bottom if bottom else np.nan
+
+
+def cross(matrix: np.ndarray) -> np.ndarray:
+    """A copy without the self-loops."""
+    matrix = matrix.copy()
+    np.fill_diagonal(matrix, 0)
+    return matrix
+
+
+def midranks(values: np.ndarray) -> np.ndarray:
+    """Ranks from 1, with ties at their mean."""
+    _, place, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts - 1) / 2)[place]
+
+
+def spearman(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """The rank correlation of the pairs with both values, and its two-sided p-value."""
+    known = ~(np.isnan(x) | np.isnan(y))
+    rho, p = rank_correlation(midranks(x[known]), midranks(y[known]), known.sum())
+    return float(rho), float(p)
+
+
+def rank_correlation(x: np.ndarray, y: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Spearman's test along the last axis, from `n` midranks and zeros for the absent."""
+    centre = n * (n + 1.0) ** 2 / 4
+    with np.errstate(divide="ignore", invalid="ignore"):
+        spread = np.sqrt((np.vecdot(x, x) - centre) * (np.vecdot(y, y) - centre))
+        rho = np.where(n > 2, np.clip((np.vecdot(x, y) - centre) / spread, -1, 1), np.nan)
+        return rho, 2 * special.stdtr(n - 2, -np.abs(rho) * np.sqrt((n - 2) / (1 - rho**2)))
+
+
+def gini(values: np.ndarray) -> float:
+    """The mean absolute difference over twice the mean."""
+    n = len(values)
+    return ratio(np.sort(values) @ (2.0 * np.arange(n) - n + 1), n * values.sum())
+
+
+def lorenz(values: np.ndarray) -> np.ndarray:
+    """The share of the total that the largest 0, 1, 2, ... values hold."""
+    return np.r_[0, np.sort(values)[::-1].cumsum()] / (values.sum() or np.nan)
+
+
+def top_fifth(values: np.ndarray) -> float:
+    return float(lorenz(values)[min(len(values), max(1, round(len(values) / 5)))])
+
+
+def ccdf(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each distinct positive value, and the share of all values that are at least as large."""
+    levels, counts = np.unique(values[values > 0], return_counts=True)
+    return levels, counts[::-1].cumsum()[::-1] / max(1, len(values))
+
+
+def clustering(adjacency: np.ndarray) -> np.ndarray:
+    """Fagiolo's directed clustering coefficient."""
+    links = cross(adjacency).astype(np.float32)  # exact: the counts stay far below 2 ** 24
+    either = links + links.T
+    triangles = (either @ either.T * either).sum(axis=1, dtype=float)
+    degree, mutual = either.sum(axis=1, dtype=float), (either == 2).sum(axis=1)
+    return triangles / np.maximum(2 * (degree * (degree - 1) - 2 * mutual), 1)
+
+
+def centrality(adjacency: np.ndarray) -> np.ndarray:
+    """The right Perron vector, of length 1: a coin scores by what it points to.
+
+    It is undefined unless one strongly connected group of coins has the largest eigenvalue alone.
+    """
+    graph = sparse.csr_array(adjacency, dtype=float)
+    _, group = csgraph.connected_components(graph, connection="strong")
+    sizes = np.bincount(group)
+    cycles = [np.flatnonzero(group == label) for label in np.flatnonzero(sizes > 1)]
+    radii = np.array([_perron(graph[members][:, members])[0] for members in cycles])
+    lone_loop = float(adjacency.diagonal()[sizes[group] == 1].any())
+    scores = np.full(len(adjacency), np.nan)
+    if cycles and (np.r_[radii, lone_loop] > radii.max() - 1e-8).sum() == 1:
+        core = cycles[radii.argmax()][0]
+        reach = csgraph.breadth_first_order(graph.T, core, return_predecessors=False)
+        scores[:] = 0
+        scores[reach] = _perron(graph[reach][:, reach])[1]
+    return scores.round(11)  # so that rounding errors do not break ties
+
+
+def _perron(graph: sparse.csr_array) -> tuple[float, np.ndarray]:
+    """Power iteration, shifted by one so that periodic graphs converge too."""
+    vector = np.ones(graph.shape[0])
+    for _ in range(100_000):
+        previous, vector = vector, graph @ vector + vector
+        growth = np.sqrt(vector @ vector)
+        vector /= growth
+        if np.abs(vector - previous).max() < 1e-14:
+            break
+    return growth - 1, vector
+
+
+def power_law_p(degrees: np.ndarray) -> float:
+    """The p-value of a power law against one with an exponential cut-off, by likelihood ratio.
+
+    Both are fitted to the degrees from the median up, and end at the number of coins.
+    """
+    support = np.arange(max(1, int(np.median(degrees))), len(degrees) + 1)
+    tail = degrees[degrees >= support[0]]
+    if len(tail) < 10 or len(np.unique(tail)) < 3:
+        return np.nan
+    from scipy.optimize import minimize
+
+    terms = np.array([np.log(support), support / tail.mean()])
+    means = terms[:, tail - support[0]].mean(axis=1)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = -weights @ terms
+        return weights @ means + special.logsumexp(logits), means - terms @ special.softmax(logits)
+
+    pure, cut = (
+        minimize(loss, [1, 0], jac=True, bounds=[(None, None), (0, most)], tol=1e-14).fun
+        for most in (0, None)
+    )
+    return float(special.ndtr(-np.sqrt(round(max(0, 2 * len(tail) * (pure - cut)), 8))))
+
+
+def node_properties(adjacency: np.ndarray) -> dict[str, np.ndarray]:
+    values = adjacency.sum(1), adjacency.sum(0), clustering(adjacency), centrality(adjacency)
+    return dict(zip(PROPERTIES, values, strict=True))
+
+
+def describe(adjacency: np.ndarray, size: np.ndarray) -> dict[str, float]:
+    """The network's headline numbers. `size` is each coin's capitalisation, NaN if unknown."""
+    nodes = node_properties(adjacency)
+    cross_out = nodes["out"] - adjacency.diagonal()
+    numbers = {
+        "edges": nodes["out"].sum(),
+        "cross_edges": cross_out.sum(),
+        "cross_rate": ratio(cross_out.sum(), adjacency.size - len(adjacency)),
+        "mean_degree": nodes["out"].mean(),
+        "cross_gini": gini(cross_out),
+        "cross_max": cross_out.max(),
+        "top_share": top_fifth(nodes["out"]),
+        "cross_top_share": top_fifth(cross_out),
+        "clustering": nodes["clustering"].mean(),
+    }
+    for side in "out", "in":
+        for name, measure in ("median", np.median), ("sd", np.std), ("max", np.max), ("gini", gini):
+            numbers[f"{side}_{name}"] = measure(nodes[side])  # type: ignore[operator]
+    numbers["in_out_rho"], numbers["in_out_p"] = spearman(nodes["in"], nodes["out"])
+    for name, values in nodes.items():
+        numbers[f"size_{name}_rho"], numbers[f"size_{name}_p"] = spearman(size, values)
+    return numbers
+
+
+def classification(found: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    """How well one network's edges predict another's."""
+    hits, claimed, real = (found & truth).sum(), found.sum(), truth.sum()
+    return {
+        "precision": ratio(hits, claimed),
+        "recall": ratio(hits, real),
+        "f1": ratio(2 * hits, claimed + real),
+        "accuracy": (found == truth).mean(),
+        "true_positives": hits,
+        "false_positives": claimed - hits,
+        "false_negatives": real - hits,
+        "true_negatives": found.size - claimed - real + hits,
+    }
