@@ -14,9 +14,12 @@ else:
     include: "workflow/rules/networks.smk"
 
 
+include: "workflow/rules/statistics.smk"
+
+
 for name in OPTIONAL:
     if SOURCE == "published":
-        stage(name, left_out="The authors published their networks but not their prices.")
+        stage(name, left_out=NO_PRICES)
     elif name in SETTINGS["leave_out"]:
         stage(name, left_out="The study's settings leave it out.")
     else:

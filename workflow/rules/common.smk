@@ -20,6 +20,7 @@ except InputError as error:
 SETTINGS = STUDY.settings
 SOURCE = "files" if SETTINGS["prices"] or SETTINGS["returns"] else SETTINGS["source"]
 OPTIONAL = ["audit", "estimators", "residuals", "search", "svar", "trawl"]
+NO_PRICES = "The authors published their networks but not their prices."
 
 RESULTS = f"results/{STUDY.name}"
 RETURNS = f"{RESULTS}/returns.parquet"

@@ -8,7 +8,7 @@ import pandas as pd
 from lagnet.errors import InputError, check_choice, check_count
 from lagnet.networks.methods import METHODS
 from lagnet.networks.null import check_replicates, exceedance, largest_cross
-from lagnet.networks.result import Network, p_values, q_values
+from lagnet.networks.result import Network
 from lagnet.var.sample import make_sample
 
 
@@ -47,7 +47,7 @@ def network(
     if control == "threshold":
         selected = size > threshold
     elif control == "fdr":
-        selected = q_values(p_values(size, estimate.df)) <= level
+        selected = estimate.discoveries(level)
     else:
         check_count("replicates", replicates)
         check_replicates(replicates, level)

@@ -26,8 +26,7 @@ def wild_bootstrap(sample: Sample, seed: int, replicates: range) -> Iterator[Sam
 
 def shuffle_within_days(sample: Sample, seed: int, replicates: range) -> Iterator[Sample]:
     """The same, with the residuals' rows shuffled within each day instead of changed in sign."""
-    times = sample.index[sample.rows]
-    days = np.unique(times.normalize().asi8, return_inverse=True)[1]
+    days = sample.days
     if np.median(np.bincount(days)) < 4:
         raise InputError("Shuffling within days needs at least four observations a day.")
     return _rebuilt(sample, seed, replicates, days)

@@ -17,7 +17,9 @@ FILES = {
 def read_published(folder: str | Path) -> tuple[pd.Index, dict[str, np.ndarray]]:
     """The tickers, largest coin first, and each method's adjacency matrix."""
     names = pd.Index(Path(folder, "tickers.txt").read_text(encoding="utf-8").split())
-    return names, {method: _adjacency(Path(folder, file), len(names)) for method, file in FILES.items()}
+    return names, {
+        method: _adjacency(Path(folder, file), len(names)) for method, file in FILES.items()
+    }
 
 
 def _adjacency(path: Path, coins: int) -> np.ndarray:

@@ -60,8 +60,18 @@ def reduction(adjacency: np.ndarray, order: np.ndarray, size: np.ndarray) -> dic
 
 
 def last_significant(p: np.ndarray) -> float:
-    """How many removals the first unbroken run of p-values below 5% lasts."""
-    return np.nan if np.isnan(p[0]) else int(np.argmin(np.r_[p < 0.05, False]))
+    """The last round with p < 0.05 among the first quarter of the coins, if round 0 has it."""
+    return int(np.flatnonzero(p[: len(p) // 2 + 1] < 0.05)[-1]) if p[0] < 0.05 else np.nan
+
+
+def last_significant_range(adjacency: np.ndarray, size: np.ndarray) -> tuple[float, float]:
+    """Its extremes over what the paper leaves open: recomputing degrees, and breaking ties."""
+    lasts = [
+        last_significant(reduction(adjacency, by_degree(adjacency, ties, recompute), size)["p"])
+        for ties in (by_size(size), by_size(size)[::-1])
+        for recompute in (True, False)
+    ]
+    return min(lasts), max(lasts)
 
 
 def _tally(values: np.ndarray, alive: np.ndarray) -> np.ndarray:

@@ -18,6 +18,10 @@ class Estimate:
     t_values: np.ndarray
     df: float = np.inf  # of the t-values' distribution
 
+    def discoveries(self, level: float) -> np.ndarray:
+        """The pairs that are edges at this false discovery rate."""
+        return q_values(p_values(self.t_values, self.df)) <= level
+
 
 def wald_test(effects: np.ndarray, covariance: np.ndarray, df: float = np.inf) -> Estimate:
     """Test each pair's effects, given their lag x lag x source x target covariance.

@@ -110,12 +110,12 @@ def _perron(graph: sparse.csr_array) -> tuple[float, np.ndarray]:
     return growth - 1, vector
 
 
-def power_law_p(degrees: np.ndarray) -> float:
+def power_law_p(degrees: np.ndarray, least: float = 1) -> float:
     """The p-value of a power law against one with an exponential cut-off, by likelihood ratio.
 
-    Both are fitted to the degrees from the median up, and end at the number of coins.
+    Both are fitted to the degrees from `least` up, and end at the number of coins.
     """
-    support = np.arange(max(1, int(np.median(degrees))), len(degrees) + 1)
+    support = np.arange(max(1, int(least)), len(degrees) + 1)
     tail = degrees[degrees >= support[0]]
     if len(tail) < 10 or len(np.unique(tail)) < 3:
         return np.nan
@@ -156,8 +156,9 @@ def describe(adjacency: np.ndarray, size: np.ndarray) -> dict[str, float]:
         "clustering": nodes["clustering"].mean(),
     }
     for side in "out", "in":
-        for name, measure in ("median", np.median), ("sd", np.std), ("max", np.max), ("gini", gini):
-            numbers[f"{side}_{name}"] = measure(nodes[side])  # type: ignore[operator]
+        degrees = nodes[side]
+        numbers |= {f"{side}_median": np.median(degrees), f"{side}_sd": degrees.std()}
+        numbers |= {f"{side}_max": degrees.max(), f"{side}_gini": gini(degrees)}
     numbers["in_out_rho"], numbers["in_out_p"] = spearman(nodes["in"], nodes["out"])
     for name, values in nodes.items():
         numbers[f"size_{name}_rho"], numbers[f"size_{name}_p"] = spearman(size, values)

@@ -74,6 +74,11 @@ def shared_legend(figure: Figure, columns: int = 4) -> None:
     figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
 
 
+def short(name: object, most: int = 14) -> str:
+    """A name cut to fit a label."""
+    return text if len(text := str(name)) <= most else f"{text[: most - 1]}…"
+
+
 def notice(axes: Axes, text: str, width: int = 34) -> None:
     """Say why a panel is empty."""
     axes.set_axis_off()

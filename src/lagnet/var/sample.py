@@ -37,6 +37,12 @@ class Sample:
         """The series or control behind each regressor."""
         return [*list(self.names) * self.lags, *self.exog_names]
 
+    @property
+    def days(self) -> np.ndarray:
+        """Each response's day, counted from 0. Without a time index, each row is its own day."""
+        times = self.index[self.rows]
+        return pd.factorize(times.normalize() if isinstance(times, pd.DatetimeIndex) else times)[0]
+
     def subset(self, keep: np.ndarray | slice) -> "Sample":
         """The same data with only some of the responses."""
         return replace(self, rows=self.rows[keep])

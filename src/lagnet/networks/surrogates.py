@@ -1,0 +1,57 @@
+"""Why the pairwise networks have edges that the VAR lacks: correlated coins stand in for a source."""
+
+import numpy as np
+
+from lagnet.networks.pairwise import correlation
+from lagnet.networks.statistics import cross, ratio
+from lagnet.var.covariance import implied_moments
+from lagnet.var.moments import Moments
+from lagnet.var.sample import Sample
+
+FEWEST_PAIRS = 11
+
+
+def surrogate_effect(
+    var_t: np.ndarray, var_edges: np.ndarray, edges: np.ndarray, same_step: np.ndarray, own: bool
+) -> dict[str, np.ndarray | float]:
+    """False-positive rates against the VAR, by same-step correlation and strength of source.
+
+    For each target j, k is its strongest VAR source, which may be j itself only if `own`. Each pair
+    (i, j) with no VAR edge and i other than k is placed by the correlation of i with k and by |t|
+    of k on j. A cell's rate is the share of its pairs in `edges`.
+    """
+    size = np.abs(var_t if own else cross(var_t))
+    strongest = size.argmax(axis=0)
+    sources, targets = np.nonzero(~var_edges & (np.arange(len(size))[:, None] != strongest))
+    likeness, strength = same_step[sources, strongest[targets]], size.max(axis=0)[targets]
+    flagged = edges[sources, targets]
+    bins = int(np.clip(np.sqrt(len(flagged) / 50), 3, 20))
+    pairs, x_edges, y_edges = np.histogram2d(likeness, strength, bins)
+    false, _, _ = np.histogram2d(likeness, strength, (x_edges, y_edges), weights=flagged)
+    x_median, y_median = (np.median(v) if len(v) else np.nan for v in (likeness, strength))
+    corner = (likeness > x_median) & (strength > y_median)
+    return {
+        "rates": false / np.where(pairs < FEWEST_PAIRS, np.nan, pairs),
+        "x_edges": x_edges,
+        "y_edges": y_edges,
+        "x_median": x_median,
+        "y_median": y_median,
+        "corner_rate": ratio(flagged[corner].sum(), corner.sum()),
+        "elsewhere_rate": ratio(flagged[~corner].sum(), (~corner).sum()),
+    }
+
+
+def implied_correlation_t(sample: Sample, moments: Moments, var_edges: np.ndarray) -> np.ndarray:
+    """The correlation network's t-values that the VAR's edges alone would lead one to expect.
+
+    Each equation is refitted on its edges, since a source's coefficient beside hundreds of
+    correlated coins is not the one that it has without them.
+    """
+    slopes = np.zeros_like(moments.xy)
+    for target, sources in enumerate(np.tile(var_edges, (sample.lags, 1)).T):
+        gram = moments.xx[np.ix_(sources, sources)]
+        slopes[sources, target] = np.linalg.solve(gram, moments.xy[sources, target])
+    explained = slopes.T @ moments.xy
+    sigma = (moments.yy - explained - explained.T + slopes.T @ moments.xx @ slopes) / sample.n
+    implied = implied_moments(slopes.reshape(sample.lags, *sigma.shape), sigma, sample.n)
+    return correlation(sample, False, implied).t_values

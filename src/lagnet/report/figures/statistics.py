@@ -1,0 +1,173 @@
+"""The original paper's Figures 1 to 6."""
+
+import numpy as np
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from lagnet.networks.names import PAPER_METHODS, TITLES
+from lagnet.networks.statistics import ccdf, cross, lorenz
+from lagnet.report import style
+from lagnet.report.style import METHOD_COLOURS, notice, panels
+
+MOST_LINES = 6000
+DASHES = ["-", "--", "-.", ":", "-", "--", "-."]
+
+
+def figure1_capitalisation(data: dict) -> Figure:
+    if not len(data["values"]):
+        return style.blank("This study has no capitalisation values.")
+    figure, axes = panels(height=2.1)
+    axes.loglog(*ccdf(data["values"]), "o", color=style.BLACK, markersize=2.2)
+    axes.set(xlabel="Market capitalisation", ylabel="Share of coins at or above")
+    return figure
+
+
+def figure2_network(data: dict) -> Figure:
+    figure, (drawing, bars) = panels(1, 2, height=3.7, width_ratios=[1.6, 1])
+    adjacency, names = data["networks"]["var"], np.array(data["names"])
+    degree = adjacency.sum(axis=1)
+    order = np.argsort(-degree, kind="stable")
+    _draw(drawing, cross(adjacency), order, names)
+
+    top = order[:15]
+    bars.barh(range(len(top)), degree[top], color=style.BLUE, label="Classical test")
+    if data["robust"]:
+        robust = data["robust"]["var"][top]
+        bars.barh(range(len(top)), robust, 0.4, color=style.ORANGE, label="Robust errors")
+    bars.set_yticks(range(len(top)), map(style.short, names[top]))
+    bars.set(title="(b) Largest hubs", xlabel="Out-degree", xlim=(0, 1.05 * max(1, degree.max())))
+    bars.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    bars.invert_yaxis()
+    style.shared_legend(figure)
+    return figure
+
+
+def _draw(axes: Axes, links: np.ndarray, order: np.ndarray, names: np.ndarray) -> None:
+    """Hubs on an inner ring, and the other coins on an outer one near the hubs that lead them."""
+    hubs, rest = np.split(order, [min(8, len(order))])
+    place = np.zeros(len(order), complex)
+    place[hubs] = 0.5j * np.exp(-2j * np.pi * np.arange(len(hubs)) / len(hubs))
+    pull = np.angle(place[hubs] @ links[np.ix_(hubs, rest)] + 1e-6 * np.exp(1j * rest)).round(9)
+    around = np.linspace(-np.pi, np.pi, len(rest), endpoint=False)
+    place[rest[np.argsort(pull, kind="stable")]] = np.exp(1j * around)
+    points = np.column_stack([place.real, place.imag])
+    pairs = np.argwhere(links)
+    shown = pairs[:: len(pairs) // MOST_LINES + 1]
+    from_hub = np.isin(shown[:, 0], hubs)
+    for part, colour, ink in (~from_hub, style.GREY, 250), (from_hub, style.BLUE, 200):
+        alpha = float(np.clip(ink / max(1, part.sum()), 0.06, 0.7))
+        lines = LineCollection(list(points[shown[part]]), color=colour, lw=0.45, alpha=alpha)
+        axes.add_collection(lines).set_rasterized(True)
+    axes.scatter(
+        *points[rest].T,
+        s=3 + 30 * links[rest].sum(axis=1) / max(1, links.sum(axis=1).max()),
+        c=style.BLACK,
+        lw=0,
+        zorder=3,
+    )
+    box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": style.BLUE, "lw": 0.8}
+    for hub in hubs:
+        axes.text(*points[hub], style.short(names[hub]), ha="center", va="center", size=7, bbox=box)
+    part = f", {len(shown):,} drawn" if len(shown) < len(pairs) else ""
+    axes.set(title=f"(a) Classical test: {len(pairs):,} cross-coin edges{part}", aspect=1)
+    axes.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
+    axes.set_axis_off()
+
+
+def figure3_out_degree(data: dict) -> Figure:
+    return _degrees(data, 1, "Out-degree")
+
+
+def figure4_in_degree(data: dict) -> Figure:
+    return _degrees(data, 0, "In-degree")
+
+
+def _degrees(data: dict, axis: int, name: str) -> Figure:
+    figure, (histogram, tails, shares) = panels(1, 3, height=2.55)
+    degrees = {method: edges.sum(axis=axis) for method, edges in data["networks"].items()}
+    width = degrees["var"].max() // 40 + 1
+    bins = np.arange(-0.5, degrees["var"].max() + width, width)
+    sns.histplot(degrees["var"], bins=bins, color=style.BLUE, alpha=1, linewidth=0, ax=histogram)
+    histogram.set(title="(a) VAR network", xlabel=name, ylabel="Coins")
+    for side in histogram.xaxis, histogram.yaxis:
+        side.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+
+    for (method, degree), dash in zip(degrees.items(), DASHES, strict=False):
+        look = {"color": METHOD_COLOURS[method], "ls": dash}
+        tails.step(*ccdf(degree), **look, marker="." if len(degree) < 20 else "")
+        shares.plot(
+            np.linspace(0, 1, len(degree) + 1), lorenz(degree), **look, label=_label(data, method)
+        )
+    if any(degree.any() for degree in degrees.values()):
+        tails.set(xscale="log", yscale="log", xlabel=name, ylabel="Share of coins at or above")
+    else:
+        notice(tails, "No network has an edge.")
+    tails.set_title("(b) Complementary distribution")
+
+    if len(values := data["values"]):
+        coins = np.linspace(0, 1, len(values) + 1)
+        shares.plot(coins, lorenz(values), color=style.BLACK, lw=0.9, label="Capitalisation")
+    shares.plot([0, 1], [0, 1], color=style.GREY, lw=0.5)
+    shares.axvline(0.2, color=style.GREY, lw=0.8, ls=":", label="Top 20% of coins")
+    shares.set(
+        title="(c) Lorenz curves",
+        xlabel="Share of coins, largest first",
+        ylabel="Share of the total",
+    )
+    style.shared_legend(figure, 2)
+    return figure
+
+
+def _label(data: dict, method: str) -> str:
+    """A network's name and edge count, with the calibrated count beside the classical one."""
+    counts = [f"{data['networks'][method].sum():,} classical"] if method in PAPER_METHODS else []
+    counts += [f"{data['robust'][method].sum():,} robust"] if data["robust"] else []
+    return f"{TITLES[method]} (edges: {', '.join(counts)})"
+
+
+def figure5_surrogates(data: dict) -> Figure:
+    if "surrogates_correlation" not in data:
+        return style.blank("This figure needs the returns, which the authors did not publish.")
+    figure, both = panels(1, 2, height=2.7)
+    for axes, letter, method in zip(both, "ab", PAPER_METHODS[1:], strict=True):
+        effect = data[f"surrogates_{method}"]
+        axes.set_title(f"({letter}) {_label(data, method)}", size=7.5)
+        if np.isnan(effect["rates"]).all():
+            notice(axes, "No cell has more than 10 pairs.")
+            continue
+        mesh = axes.pcolormesh(
+            effect["x_edges"], effect["y_edges"], effect["rates"].T, vmin=0, vmax=1
+        )
+        axes.axvline(effect["x_median"], color=style.RED, lw=0.9, ls="--")
+        axes.axhline(effect["y_median"], color=style.RED, lw=0.9, ls="--")
+        axes.set(xlabel="Simultaneous correlation of i with k", ylabel="|t| of k on j in the VAR")
+    if any(axes.collections for axes in both):
+        figure.colorbar(mesh, ax=both, label="False-positive rate", format=PercentFormatter(1))
+    return figure
+
+
+def figure6_reduction(data: dict) -> Figure:
+    figure, grid = panels(2, 2, height=4.1, sharex=True, sharey="row")
+    for (above, below), by, name, letters in zip(
+        grid.T, ("degree", "size"), ("out-degree", "capitalisation"), ("ac", "bd"), strict=True
+    ):
+        for (method, curves), dash in zip(data["curves"].items(), DASHES, strict=False):
+            look = {"color": METHOD_COLOURS[method], "ls": dash}
+            above.plot(np.maximum(curves[by]["kl"], 1e-3), **look, label=_label(data, method))
+            below.plot(np.maximum(curves[by]["p"], 1e-8), **look)
+        below.axhline(0.05, color=style.BLACK, lw=0.6, ls=":", label="5% level")
+        above.set(title=f"({letters[0]}) Removal by {name}", yscale="log")
+        below.set(title=f"({letters[1]}) Removal by {name}", yscale="log", xlabel="Coins removed")
+        below.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        for axes, measure in (above, "kl"), (below, "p"):
+            if all(np.isnan(curves[by][measure][1:]).all() for curves in data["curves"].values()):
+                axes.text(
+                    0.5, 0.75, "Undefined", ha="center", color=style.GREY, transform=axes.transAxes
+                )
+    grid[0, 0].set_ylabel("KL divergence (nats)")
+    grid[1, 0].set_ylabel("Spearman p-value")
+    style.shared_legend(figure, 2)
+    return figure
