@@ -1,0 +1,51 @@
+"""A regression reduced to a triangle, as accurate as a QR decomposition of its rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from lagnet.var.moments import Moments
+from lagnet.var.sample import Sample
+from lagnet.var.solve import check_varies, checked_cholesky
+
+# Cross-products lose about as many digits as a column's unexplained share of variance has zeros.
+ILL_CONDITIONED = 1e-4
+
+
+@dataclass(frozen=True)
+class Factor:
+    """With X = QR: R, Q'Y, and the residual cross-products of Y on all of X."""
+
+    triangle: np.ndarray
+    projected: np.ndarray
+    rest: np.ndarray
+
+
+def factorise(
+    sample: Sample, moments: Moments, weights: np.ndarray | None = None, first: int = 0
+) -> Factor:
+    """By Cholesky from the moments or, where they lose digits, by one more pass over the rows.
+
+    The last `first` regressors are moved to the front.
+    """
+    order, names = np.roll(np.arange(len(moments.xx)), first), sample.regressors
+    check_varies(np.diag(moments.yy), list(sample.names))
+    if not len(order):
+        return Factor(moments.xx, moments.xy, moments.yy)
+    gram = moments.xx[np.ix_(order, order)] if first else moments.xx
+    lower = checked_cholesky(gram, [names[k] for k in order])
+    projected = solve_triangular(lower, moments.xy[order], lower=True, check_finite=False)
+    rest = moments.yy - projected.T @ projected
+    unexplained = np.r_[np.diag(lower) ** 2 / np.diag(gram), np.diag(rest) / np.diag(moments.yy)]
+    if unexplained.min() > ILL_CONDITIONED:
+        return Factor(lower.T, projected, rest)
+    size = len(order)
+    upper = np.empty((0, size + len(rest)))
+    for place, x, y in sample.chunks():
+        rows = np.hstack([(x - moments.x_mean)[:, order], y - moments.y_mean])
+        if weights is not None:
+            rows *= np.sqrt(weights[place, None])
+        upper = np.linalg.qr(np.vstack([upper, rows]), mode="r")
+    corner = upper[size:, size:]
+    return Factor(upper[:size, :size], upper[:size, size:], corner.T @ corner)
