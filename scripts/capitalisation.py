@@ -5,7 +5,7 @@
 import numpy as np
 import pandas as pd
 
-from lagnet.market.read import read_capitalisation
+from lagnet.market.capitalisation import read_capitalisation
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
 

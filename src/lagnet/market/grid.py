@@ -1,19 +1,125 @@
-"""The regular time grid that a table's rows lie on."""
+"""The regular time grid that a table's rows lie on.
+
+Bars are neighbours when they are one usual spacing apart. Bars of a day or more may vary by a
+fifth, for daylight saving and the lengths of months. A daily market that closes at weekends has
+a grid of trading days. The night between two sessions of shorter bars is a gap.
+"""
+
+from functools import cache
 
 import numpy as np
 import pandas as pd
+from dateutil.easter import easter
 
 from lagnet.errors import InputError
+
+DAY = 86400.0
+UNITS = {"year": 365.25 * DAY, "month": 30.4375 * DAY, "week": 7 * DAY, "day": DAY}
+UNITS |= {"hour": 3600.0, "minute": 60.0, "second": 1.0, "millisecond": 1e-3}
 
 
 def steps(index: pd.Index) -> np.ndarray:
     """Each row's position on the grid of an ascending index: neighbours in time differ by one."""
-    if isinstance(index, pd.DatetimeIndex):
-        times = index.asi8
-    elif pd.api.types.is_integer_dtype(index):
-        times = index.to_numpy(dtype=np.int64)
-    else:
-        raise InputError("The index must hold times or whole numbers.")
-    if len(times) < 2:
-        return np.arange(len(times))
-    return (times - times[0]) // np.diff(times).min()
+    if isinstance(index, pd.PeriodIndex):
+        index = index.to_timestamp()
+    if not isinstance(index, pd.DatetimeIndex) and index.dtype.kind not in "iuf":
+        raise InputError(
+            "The index must hold times or whole numbers. Convert it with pandas.to_datetime."
+        )
+    if index.hasnans:
+        raise InputError("The index has a missing time.")
+    if len(index) < 2:
+        return np.arange(len(index))
+    if index.dtype.kind in "iu":
+        offsets = index.to_numpy(dtype=np.int64) - int(index[0])
+        return offsets // max(np.gcd.reduce(offsets), 1)
+    spans = _spans(index)
+    step = _usual(spans)
+    ratios = spans / step
+    moves = np.rint(ratios).astype(np.int64)
+    slack = 0.2 if step > 0.8 * DAY else 0.05
+    moves[(moves < 2) & (np.abs(ratios - 1) > slack)] = 2  # a row off the grid has no neighbour
+    if (week := _trading_week(index, spans, step)) is not None:
+        days, mask = week
+        years = days[[0, -1]].astype("M8[Y]").astype(int) + 1970
+        closed = np.setdiff1d(_holidays(*years.tolist()), days)
+        between = np.busday_count(days[:-1] + 1, days[1:], weekmask=mask, holidays=closed)
+        moves = np.where(ratios < 1 - slack, 2, 1 + np.maximum(between, 0))
+    return np.concatenate([[0], moves.cumsum()])
+
+
+def spacing(index: pd.Index) -> float:
+    """The usual time from one row to the next, in seconds."""
+    return _usual(_spans(index))
+
+
+def closes_at_weekends(index: pd.Index) -> bool:
+    """Whether the index holds the days of a market that does not trade all week."""
+    if not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
+        return False
+    return _trading_week(index, _spans(index), spacing(index)) is not None
+
+
+def step_name(index: pd.Index) -> str:
+    """The length of a bar in words, such as "hour" or "5 minutes"."""
+    if not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
+        return "step"
+    step = spacing(index)
+    for unit, size in UNITS.items():
+        count = round(step / size)
+        if count and abs(step / size - count) < (0.04 if size > 7 * DAY else 0.02):
+            return unit if count == 1 else f"{count} {unit}s"
+    return f"{step:g} seconds"
+
+
+def _spans(index: pd.Index) -> np.ndarray:
+    spans = np.diff(index.values)
+    return spans / np.timedelta64(1, "s") if spans.dtype.kind == "m" else spans
+
+
+def _usual(spans: np.ndarray) -> float:
+    """The shortest span that is common, so that neither gaps nor a few stray rows decide it."""
+    short = np.partition(spans, len(spans) // 10)[len(spans) // 10]
+    if short <= 0:
+        raise InputError("The index must ascend, with each time once.")
+    near = spans[(spans >= short) & (spans < 1.2 * short)]
+    return float(np.partition(near, len(near) // 2)[len(near) // 2])
+
+
+def _trading_week(
+    index: pd.Index, spans: np.ndarray, step: float
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """The rows' dates and the days of the week that are traded, if some are not."""
+    if not isinstance(index, pd.DatetimeIndex) or abs(step / DAY - 1) > 0.05:
+        return None
+    days = index.values[0].astype("M8[D]") + np.rint(np.r_[0, spans.cumsum()] / DAY).astype(int)
+    counts = np.bincount((days.astype(int) + 3) % 7, minlength=7)  # from Monday
+    closed = np.flatnonzero(counts <= counts.max() // 10).tolist()
+    if closed == [4, 5]:  # local midnight east of Greenwich is the day before in UTC
+        days, closed = days + 1, [5, 6]
+    if closed == [5, 6] or (closed in ([5], [6]) and counts.max() >= 8):
+        return days, ~np.isin(np.arange(7), closed)
+    return None
+
+
+@cache
+def _holidays(first: int, last: int) -> np.ndarray:
+    """The regular holidays of the exchanges of New York, London and the euro area."""
+    years = range(first, last + 1)
+
+    def dates(*days: str) -> np.ndarray:
+        return np.array([f"{year:04}-{day}" for year in years for day in days], "M8[D]")
+
+    fixed = dates("01-01", "06-19", "07-04", "12-25", "12-26")
+    sundays = np.array([easter(year) for year in years], "M8[D]")
+    mondays = dates("01-15", "02-15", "05-01", "05-25", "08-25", "09-01")
+    return np.concatenate(
+        [
+            *(np.busday_offset(fixed, 0, roll) for roll in ("forward", "backward")),
+            np.busday_offset(mondays, 0, "forward", "Mon"),
+            np.busday_offset(dates("11-22"), 0, "forward", "Thu"),
+            dates("05-01", "12-24", "12-31"),
+            sundays - 2,
+            sundays + 1,
+        ]
+    )
