@@ -9,6 +9,7 @@ import pandas as pd
 from lagnet.networks.headline import headline
 from lagnet.networks.names import TITLES
 from lagnet.networks.reduction import last_significant_range
+from lagnet.networks.result import p_values
 from lagnet.networks.statistics import classification, cross, gini, power_law_p, top_fifth
 from lagnet.pipeline.findings import save_findings
 from lagnet.pipeline.job import current_job
@@ -33,6 +34,7 @@ numbers["earliest_last"], numbers["latest_last"] = last_significant_range(networ
 numbers |= {
     "var_power_law_p": power_law_p(out_degree),
     "var_tail_power_law_p": power_law_p(out_degree, np.median(out_degree)),
+    "nominal_rate": p_values(np.array(job.settings["threshold"])),
     "hub": names[out_degree.argmax()],
     "size_gini": gini(values),
     "size_top_share": top_fifth(values),
@@ -41,9 +43,9 @@ numbers |= {
     "has_size": np.isfinite(size).sum() > 2,
     "has_values": len(values) > 0,
     "has_edges": cross(networks["var"]).any(),
+    "has_last": not np.isnan(numbers["latest_last"]),
     "has_extras": len(networks) > 3,
     "size_matters": numbers["var_size_out_p"] < 0.05,
-    "var_decays": numbers["var_kl_left_share"] < 0.5,
 }
 others = {TITLES[method]: edges for method, edges in networks.items() if method != "var"}
 tables = {

@@ -1,6 +1,7 @@
 """The error for input that cannot give a valid result, and checks that raise it."""
 
 from collections.abc import Collection, Iterable
+from math import ceil
 from numbers import Integral
 
 
@@ -23,3 +24,12 @@ def check_choice(setting: str, value: object, choices: Collection[str]) -> None:
 def check_count(setting: str, value: object, least: int = 1) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{setting} must be a whole number of at least {least}, not {value!r}.")
+
+
+def check_replicates(replicates: int, level: float, setting: str = "replicates") -> None:
+    """Refuse too few replicates: the smallest p-value is 1 / (replicates + 1)."""
+    needed = ceil(1 / level - 1e-9) - 1
+    if replicates < needed:
+        raise InputError(
+            f"{setting} is {replicates}, but a test at level {level:g} needs at least {needed}."
+        )

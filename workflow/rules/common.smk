@@ -3,19 +3,30 @@
 import json
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
-from lagnet.errors import InputError
+from lagnet.errors import InputError, check_replicates
+from lagnet.pipeline.folder import claim, drop_leftovers
 from lagnet.pipeline.home import HOME, code_hash, module_file
 from lagnet.pipeline.inputs import fingerprint
 from lagnet.pipeline.settings import load_study
 
+
+@contextmanager
+def refusing():
+    """Stop at a bad setting with its message alone. Snakemake would add a traceback."""
+    try:
+        yield
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
 OPTIONS = json.loads(os.environ.get("LAGNET_OPTIONS", "{}"))  # from `lagnet run`
-try:
-    STUDY = load_study(config | OPTIONS.get("config", {}), Path(OPTIONS.get("origin", workflow.workdir_init)))
-except InputError as error:
-    print(f"Error: {error}", file=sys.stderr, flush=True)
-    os._exit(1)  # any exception would be printed with a traceback
+ORIGIN = Path(OPTIONS.get("origin", workflow.workdir_init))
+with refusing():
+    STUDY = load_study(config | OPTIONS.get("config", {}), ORIGIN)
 
 SETTINGS = STUDY.settings
 SOURCE = "files" if SETTINGS["prices"] or SETTINGS["returns"] else SETTINGS["source"]

@@ -2,7 +2,10 @@
 
 from lagnet.networks.names import PAPER_METHODS
 
-EXTRA_METHODS = SETTINGS["networks"]["extra_methods"]
+wanted = [*SETTINGS["networks"]["extra_methods"], SETTINGS["audit"]["method"]]
+EXTRA_METHODS = [method for method in dict.fromkeys(wanted) if method not in PAPER_METHODS]
+MODEL = ["networks.lags", "networks.controls"]  # the settings that define the regression
+CONTROLS = fingerprint(SETTINGS["networks"]["controls"])
 NETWORK_FOLDERS = [f"{m}/{errors}" for m in PAPER_METHODS for errors in ("classical", "robust")]
 NETWORK_FOLDERS += [f"{method}/robust" for method in EXTRA_METHODS]
 EDGES = expand(f"{RESULTS}/networks/{{folder}}/edges.csv", folder=NETWORK_FOLDERS)
@@ -26,7 +29,7 @@ rule network:
     wildcard_constraints:
         method="|".join(PAPER_METHODS),
     params:
-        **step("network", "networks.lags", "networks.controls", state=fingerprint(SETTINGS["networks"]["controls"])),
+        **step("network", *MODEL, state=CONTROLS),
     resources:
         **sized(),
     shell:

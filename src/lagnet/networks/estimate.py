@@ -5,9 +5,9 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, check_choice, check_count
+from lagnet.errors import InputError, check_choice, check_count, check_replicates
 from lagnet.networks.methods import METHODS
-from lagnet.networks.null import check_replicates, exceedance, largest_cross
+from lagnet.networks.null import exceedance, largest_cross
 from lagnet.networks.result import Network
 from lagnet.var.sample import make_sample
 

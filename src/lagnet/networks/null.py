@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import ceil
 
 import numpy as np
 
@@ -57,15 +56,6 @@ def _rebuilt(
         propagate(series.reshape(length, -1), np.tile(own.coefficients, len(numbers)), rows)
         for k in range(len(numbers)):
             yield replace(sample, values=series[:, k])
-
-
-def check_replicates(replicates: int, level: float, setting: str = "replicates") -> None:
-    """Refuse too few replicates: the smallest p-value is 1 / (replicates + 1)."""
-    needed = ceil(1 / level - 1e-9) - 1
-    if replicates < needed:
-        raise InputError(
-            f"{setting} is {replicates}, but a test at level {level:g} needs at least {needed}."
-        )
 
 
 def exceedance(null: np.ndarray, observed: np.ndarray | float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Why the pairwise networks have edges that the VAR lacks: correlated coins stand in for a source."""
+"""Why pairwise networks have edges that the VAR lacks: correlated coins stand in for a source."""
 
 import numpy as np
 

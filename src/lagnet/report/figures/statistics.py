@@ -62,7 +62,8 @@ def _draw(axes: Axes, links: np.ndarray, order: np.ndarray, names: np.ndarray) -
         lines = LineCollection(list(points[shown[part]]), color=colour, lw=0.45, alpha=alpha)
         axes.add_collection(lines).set_rasterized(True)
     axes.scatter(
-        *points[rest].T,
+        place[rest].real,
+        place[rest].imag,
         s=3 + 30 * links[rest].sum(axis=1) / max(1, links.sum(axis=1).max()),
         c=style.BLACK,
         lw=0,
@@ -70,9 +71,10 @@ def _draw(axes: Axes, links: np.ndarray, order: np.ndarray, names: np.ndarray) -
     )
     box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": style.BLUE, "lw": 0.8}
     for hub in hubs:
-        axes.text(*points[hub], style.short(names[hub]), ha="center", va="center", size=7, bbox=box)
-    part = f", {len(shown):,} drawn" if len(shown) < len(pairs) else ""
-    axes.set(title=f"(a) Classical test: {len(pairs):,} cross-coin edges{part}", aspect=1)
+        x, y = points[hub]
+        axes.text(x, y, style.short(names[hub]), ha="center", va="center", size=7, bbox=box)
+    drawn = f", {len(shown):,} drawn" if len(shown) < len(pairs) else ""
+    axes.set(title=f"(a) Classical test: {len(pairs):,} cross-coin edges{drawn}", aspect=1)
     axes.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
     axes.set_axis_off()
 

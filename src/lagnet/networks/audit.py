@@ -1,0 +1,80 @@
+"""The paper's findings beside those of markets with no lagged effect between coins."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from lagnet.networks.full import var
+from lagnet.networks.headline import headline
+from lagnet.networks.methods import METHODS
+from lagnet.networks.names import PAPER_METHODS
+from lagnet.networks.null import exceedance, largest_cross, wild_bootstrap
+from lagnet.networks.pairwise import correlation, transfer_entropy
+from lagnet.networks.result import Estimate
+from lagnet.networks.statistics import cross
+from lagnet.var.moments import Moments, lagged_moments
+from lagnet.var.sample import Sample
+
+
+def classical_estimates(sample: Sample, moments: Moments) -> dict[str, Estimate]:
+    """The paper's three, from one pass over the data."""
+    estimators = zip(PAPER_METHODS, (var, correlation, transfer_entropy), strict=True)
+    return {method: estimate(sample, False, moments) for method, estimate in estimators}
+
+
+@dataclass(frozen=True)
+class Audit:
+    """Measures the three classical networks and the robust one of `method`, named "robust"."""
+
+    method: str
+    threshold: float
+    size: np.ndarray
+
+    def measure(self, sample: Sample, robust_sample: Sample | None = None) -> tuple[dict, dict]:
+        moments = lagged_moments(sample)
+        estimates = classical_estimates(sample, moments)
+        if self.method == "var":
+            estimates["robust"] = var(sample, True, moments)
+        else:
+            estimates["robust"] = METHODS[self.method].estimate(robust_sample or sample, True)
+        edges = {name: np.abs(found.t_values) > self.threshold for name, found in estimates.items()}
+        numbers, curves = headline(edges, self.size)
+        return numbers | {"largest_t": largest_cross(estimates["robust"].t_values)}, curves
+
+    def null(self, sample: Sample, seed: int, replicates: range) -> Iterator[tuple[dict, dict]]:
+        own_null = METHODS[self.method].null
+        own_draws = own_null(sample, seed, replicates)
+        for draw in wild_bootstrap(sample, seed, replicates):
+            yield self.measure(draw, None if own_null is wild_bootstrap else next(own_draws))
+
+
+def false_edge_rates(draws: Iterable[Sample], threshold: float) -> pd.DataFrame:
+    """The share of cross-coin pairs that each classical test flags in each null market."""
+    rates = []
+    for draw in draws:
+        pairs = len(draw.names) * (len(draw.names) - 1)
+        estimates = classical_estimates(draw, lagged_moments(draw))
+        rates.append(
+            {m: cross(np.abs(e.t_values) > threshold).sum() / pairs for m, e in estimates.items()}
+        )
+    return pd.DataFrame(rates)
+
+
+def against_null(observed: dict[str, float], null: pd.DataFrame) -> pd.DataFrame:
+    """Each statistic with the null's mean, its central 95% band, and the upper-tail p-value."""
+    table = null.quantile([0.025, 0.975]).set_axis(["low", "high"]).T
+    p = [float(exceedance(null[key].to_numpy(dtype=float), observed[key])) for key in null]
+    return table.assign(observed=pd.Series(observed), mean=null.mean(), p=p)
+
+
+def detectable_effect(std_errors: np.ndarray, scale: np.ndarray, level: float) -> float:
+    """The standardised effect that a two-sided test at `level` finds 80% of the time.
+
+    It is for the median cross-coin pair. `scale` is each coin's standard deviation.
+    """
+    errors = cross(std_errors * scale[:, None] / scale)
+    typical = np.median(errors[errors > 0]) if (errors > 0).any() else np.nan
+    return float((special.ndtri(1 - level / 2) + special.ndtri(0.8)) * typical)

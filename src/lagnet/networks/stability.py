@@ -1,0 +1,94 @@
+"""How the VAR network changes with the period, the controls and the number of lags."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from lagnet.errors import InputError
+from lagnet.networks.full import var
+from lagnet.networks.result import Estimate
+from lagnet.networks.statistics import cross, gini, ratio, spearman
+from lagnet.var.moments import lagged_moments
+from lagnet.var.sample import Sample
+
+WINDOWS = 13
+
+
+def both_tests(sample: Sample) -> dict[str, Estimate]:
+    moments = lagged_moments(sample)
+    return {"classical": var(sample, False, moments), "robust": var(sample, True, moments)}
+
+
+def roomy(sample: Sample) -> bool:
+    """Whether there are two observations a parameter, the least at which a variant is tried."""
+    return sample.n >= 2 * (len(sample.regressors) + 1)
+
+
+def variants(sample: Sample) -> dict[str, Sample]:
+    """The sample's halves, the sample without its wildest days, with a control, with more lags."""
+    days = sample.days
+    power = np.einsum("tj,tj->t", sample.values, sample.values)
+    wildness = np.bincount(days, power[sample.rows]) / np.bincount(days)
+    found = {
+        "First half": sample.subset(slice(sample.n // 2)),
+        "Second half": sample.subset(slice(sample.n // 2, None)),
+    }
+    for share in 0.01, 0.05:
+        calm = wildness <= np.quantile(wildness, 1 - share)
+        found[f"Without the wildest {share:.0%} of days"] = sample.subset(calm[days])
+    found["Past market volatility as a control"] = replace(
+        sample,
+        exog=np.column_stack([sample.exog, np.roll(np.sqrt(power), 1)]),
+        exog_names=pd.Index([*sample.exog_names, "past market volatility"]),
+    )
+    deeper = sample
+    for lags in sample.lags + 1, sample.lags + 2:
+        follows = np.isin(deeper.rows - 1, deeper.rows)
+        deeper = found[f"{lags} lags, tested jointly"] = replace(deeper.subset(follows), lags=lags)
+    return found
+
+
+def summary(
+    tests: dict[str, Estimate], threshold: float, level: float, base: np.ndarray, size: np.ndarray
+) -> dict[str, float]:
+    """Cross-coin counts, and the classical network's shape and overlap with the edges in `base`."""
+    edges, robust = (np.abs(found.t_values) > threshold for found in tests.values())
+    return {
+        "classical": cross(edges).sum(),
+        "robust": cross(robust).sum(),
+        "discoveries": cross(tests["robust"].discoveries(level)).sum(),
+        "kept": 100 * ratio(cross(edges & base).sum(), cross(base).sum()),
+        "gini": gini(edges.sum(axis=1)),
+        "rho": spearman(size, edges.sum(axis=1))[0],
+    }
+
+
+def agreement(first: np.ndarray, second: np.ndarray, threshold: float) -> dict[str, float]:
+    """How two sets of t-values agree: between coins, on own lags, and on who the hubs are."""
+    pairs = ~np.eye(len(first), dtype=bool)
+    a, b = (cross(np.abs(t) > threshold) for t in (first, second))
+    return {
+        "cross_rho": spearman(first[pairs], second[pairs])[0],
+        "own_rho": spearman(first.diagonal(), second.diagonal())[0],
+        "hub_rho": spearman(a.sum(axis=1), b.sum(axis=1))[0],
+        "shared_edges": (a & b).sum(),
+        "chance_edges": a.sum() * b.sum() / pairs.sum(),
+    }
+
+
+def rolling_degrees(sample: Sample, window: int, threshold: float) -> dict[str, pd.DataFrame]:
+    """Cross-coin out-degrees in evenly spaced windows of observations, by each window's end."""
+    needed = len(sample.regressors) + 2
+    if not needed <= window <= sample.n:
+        raise InputError(
+            f"window is {window}, but this VAR needs at least {needed} observations, "
+            f"and the sample has {sample.n}."
+        )
+    ends = np.unique(np.linspace(window, sample.n, WINDOWS).round().astype(int))
+    degrees: dict[str, list[np.ndarray]] = {"classical": [], "robust": []}
+    for end in ends:
+        for errors, found in both_tests(sample.subset(slice(end - window, end))).items():
+            degrees[errors].append(cross(np.abs(found.t_values) > threshold).sum(axis=1))
+    times = sample.index[sample.rows[ends - 1]]
+    return {errors: pd.DataFrame(rows, times, sample.names) for errors, rows in degrees.items()}

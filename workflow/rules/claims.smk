@@ -1,0 +1,21 @@
+"""The original paper's claims beside this study's values."""
+
+AUTHORS = None if SOURCE == "published" else "paper/reference/published/statistics.json"
+
+stage("claims", tables=["claims"])
+
+
+rule judge_claims:
+    input:
+        statistics=numbers("statistics"),
+        **({} if STAGES["audit"]["left_out"] else {"audit": plots("audit")}),
+    output:
+        numbers=numbers("claims"),
+    log:
+        logs("judge_claims"),
+    params:
+        **step("claims", "audit.level", authors=AUTHORS, uses=[HOME / file for file in ("paper/claims.yaml", AUTHORS) if file]),
+    resources:
+        **sized(),
+    shell:
+        RUN
