@@ -27,7 +27,9 @@ for name in OPTIONAL:
         include: f"workflow/rules/{name}.smk"
 
 
+include: "workflow/rules/claims.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/reference.smk"
 
 
 rule all:
@@ -36,3 +38,17 @@ rule all:
         rules.paper.output,
         rules.figures.input,
         rules.numbers.input,
+
+
+onstart:
+    with refusing():
+        claim(Path.cwd())
+
+
+onsuccess:
+    made = {str(path) for job in workflow.dag.jobs for path in job.output}
+    if any(job.rule.name == "all" for job in workflow.dag.jobs):
+        drop_leftovers(Path(RESULTS), made)
+    for label, path in MAIN_OUTPUTS.items():
+        if any(output.startswith(path) for output in made):
+            print(f"{label + ':':<15}{os.path.abspath(path)}")

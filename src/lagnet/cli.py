@@ -2,11 +2,16 @@
 
 import argparse
 import json
+import logging
 import os
+import shutil
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
+from lagnet.errors import InputError, listing
+from lagnet.pipeline.folder import claim
 from lagnet.pipeline.home import HOME
 
 
@@ -38,5 +43,65 @@ def main() -> None:
     out = Path(options.pop("out")).expanduser().absolute()
     # Through the environment, since --config would parse a path as YAML and is the user's to give.
     os.environ["LAGNET_OPTIONS"] = json.dumps({"config": options, "origin": str(Path.cwd())})
-    ours = ["--cores", "all", "--snakefile", str(HOME / "Snakefile"), "--directory", str(out)]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *ours, *rest])
+    try:
+        sys.exit(0 if run(out, rest) else 1)
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def run(out: Path, arguments: list[str]) -> bool:
+    from snakemake.cli import args_to_api, parse_args
+
+    ours = ["--cores", "all", "--snakefile", str(HOME / "Snakefile"), f"--directory={out}"]
+    if (out / "results").is_dir() and not (out / ".snakemake/metadata").is_dir():
+        ours.append("--forceall")  # without Snakemake's records, no result is known to be current
+    # The last of our flags takes no value, so the user's targets can follow it.
+    snakemake, args = parse_args([*ours, "--rerun-incomplete", *arguments])
+    if not args.dryrun:
+        claim(out)
+        shutil.rmtree(out / ".snakemake/locks", ignore_errors=True)  # those of a dead build
+    if not (args.dryrun or args.verbose or args.printshellcmds or args.quiet is not None):
+        logging.getLogger("snakemake.logging").addFilter(Progress())
+    return bool(args_to_api(args, snakemake))
+
+
+class Progress(logging.Filter):
+    """Cuts Snakemake's messages down to one line a finished step, warnings and errors."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.names: dict[int, str] = {}
+        self.finished: list[str] = []
+        self.failed = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        facts, event = vars(record), vars(record).get("event")
+        if event == "job_info":
+            self.names[facts["jobid"]] = " ".join(
+                [facts["rule_name"], *facts["wildcards"].values()]
+            )
+        elif event == "job_finished":
+            self.finished.append(self.names.get(facts["job_id"], ""))
+        elif event == "progress":
+            _say(f"[{facts['done']}/{facts['total']}] {', '.join(self.finished)}")
+            self.finished.clear()
+        elif event in ("job_error", "group_error"):
+            for job in facts.get("job_error_info", [facts]):
+                self._failure(job)
+            self.failed = True
+        elif record.levelno >= logging.WARNING:
+            return not self.failed and "CalledProcessError" not in record.getMessage()
+        elif record.getMessage().startswith("Nothing to be done"):
+            _say("Everything is up to date.")
+        return False
+
+    def _failure(self, job: dict[str, Any]) -> None:
+        logs = [Path(log) for log in job["log"] if Path(log).is_file()]
+        if job["aux"].get("external_jobid") and logs:  # a cluster's job cannot reach the terminal
+            _say(logs[0].read_text(encoding="utf-8").partition("\n")[2].rstrip())
+        if self.names.pop(job["jobid"], None):
+            _say(f"The step {job['rule_name']} failed. Log: {listing(map(Path.absolute, logs))}")
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)

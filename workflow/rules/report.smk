@@ -142,3 +142,15 @@ rule paper:
         **sized(),
     shell:
         RUN
+
+
+MAIN_OUTPUTS = {
+    "Returns": RETURNS,
+    "Networks": f"{RESULTS}/networks",
+    "Audited edges": f"{RESULTS}/audit/edges.csv",
+    "Numbers": f"{RESULTS}/numbers",
+    "Tables": TABLES,
+    "Figures": FIGURES,
+    "LaTeX source": rules.submission.output.archive,
+    "Paper": rules.paper.output.pdf,
+}

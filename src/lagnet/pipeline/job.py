@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,13 @@ class Job:
         return meant
 
 
+def logged_jobs(results: Path) -> Iterator[Job]:
+    """The jobs that have run for a study, latest first. A log's first line describes its job."""
+    for log in sorted(results.glob("logs/*.log"), key=os.path.getmtime, reverse=True):
+        with suppress(ValueError, TypeError):  # a log that a killed job left unfinished
+            yield Job(**json.loads(log.read_bytes().partition(b"\n")[0]))
+
+
 running: list[Job] = []
 
 
@@ -61,10 +68,7 @@ def current_job(script: str) -> Job:
         return running[0]
     results = Path("results", os.environ.get("LAGNET_STUDY", "demo"))
     for folder in Path.cwd(), *Path.cwd().parents:
-        for log in sorted(
-            (folder / results).glob("logs/*.log"), key=os.path.getmtime, reverse=True
-        ):
-            job = Job(**json.loads(log.read_text(encoding="utf-8").partition("\n")[0]))
+        for job in logged_jobs(folder / results):
             if Path(job.script).stem == script:
                 os.chdir(folder)
                 job.redirect(results / "notebook")

@@ -1,2 +1,3 @@
 rerun-incomplete: true
 scheduler: greedy
+latency-wait: 1

@@ -1,0 +1,30 @@
+# Set-up only: makes .venv from the lock, then hands over. `make ARGS="--study published"` passes flags.
+PYTHON ?= python3
+BIN := .venv/bin
+
+all: .venv/ready
+	@$(BIN)/python -m lagnet run $(ARGS)
+
+test: .venv/ready
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
+
+test-slow: .venv/ready
+	$(BIN)/python -m pytest -m slow -s $(ARGS)
+
+lint: .venv/ready
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+
+# The stamp holds the checkout's path, so that a checkout that has moved is installed again.
+ifneq ($(shell cat .venv/ready 2>/dev/null),$(CURDIR))
+.PHONY: .venv/ready
+endif
+.venv/ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lagnet needs Python 3.11 or later: make PYTHON=...")'
+	@echo "Installing into .venv; this takes a minute or two."
+	@$(PYTHON) -m venv --clear .venv
+	@$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.txt --editable .
+	@pwd -P > $@
+
+.PHONY: all test test-slow lint
