@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 # Headings by role, best first, in lower case and without spaces, punctuation or a unit in brackets.
-TIMES = ["unix", "unixtimestamp", "opentime", "timeopen", "snappedat", "datetime", "timestamp", "date", "time", "day", "month", "period", "datum", "zeit", "fecha", "ts", "t", "index"]
+TIMES = """unix unixtimestamp opentime timeopen snappedat datetime timestamp date time day month
+    period datum zeit fecha ts t index""".split()
 COINS = (
-    ["symbol", "ticker", "assetid", "permno", "tic", "code", "coin", "asset", "pair", "crypto", "token", "id", "assetname", "name"]
+    "symbol ticker assetid permno tic code coin asset pair crypto token id assetname name".split()
 )
 NUMBERED_COINS = COINS[:4]  # the others are tickers themselves when they head numbers
 FIELDS = {
