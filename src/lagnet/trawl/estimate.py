@@ -1,0 +1,175 @@
+"""Estimation in two stages: each series' trawl and law, then the factor that they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, product
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from lagnet.errors import check_choice, check_count
+from lagnet.trawl.counts import Counts
+from lagnet.trawl.likelihood import PairwiseLikelihood
+from lagnet.trawl.model import TrawlModel, loading, marginal_ceiling
+from lagnet.trawl.shapes import SHAPES, Shape, overlap
+
+MOST_JOINT_SERIES = 12
+JOINT_WEIGHT = 0.25  # of a miss in the correlation, beside a miss in an autocorrelation
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to fit and how: the arguments of `fit_trawl`."""
+
+    trawl: str
+    marginal: str
+    dependence: str
+    method: str
+    lags: int
+    joint: bool
+
+    def __post_init__(self) -> None:
+        check_choice("trawl", self.trawl, SHAPES)
+        check_choice("marginal", self.marginal, ["negbin", "poisson"])
+        check_choice("dependence", self.dependence, ["independent", "common", "common_plus_own"])
+        check_choice("method", self.method, ["moments", "pairwise"])
+        check_count("lags", self.lags, least=len(SHAPES[self.trawl].bounds))
+
+
+def estimate(counts: Counts, recipe: Recipe) -> TrawlModel:
+    """The fitted process, with time in steps."""
+    counts.refuse(
+        ~(counts.variance > 0),
+        "The counts of {} are constant. A trawl process varies, so there is nothing to fit.",
+    )
+    family, acf = SHAPES[recipe.trawl], counts.acf(recipe.lags)
+    counts.check_fits(recipe.marginal, recipe.dependence, acf)
+    points = np.array([_match(family, row) for row in acf])
+    mean = counts.mean.copy()
+    dispersion = counts.variance / mean - 1 if recipe.marginal == "negbin" else 0 * mean
+    if recipe.method == "pairwise":
+        for i, name in enumerate(counts.names):
+            likelihood = PairwiseLikelihood(counts.values[:, i], recipe.lags, name)
+            points[i], mean[i], dispersion[i] = likelihood.maximise(
+                family, points[i], mean[i], dispersion[i]
+            )
+        acf = _curves(family, points, recipe.lags)
+
+    margins = _Margins(mean, dispersion)
+    shapes = tuple(map(family.at, points))
+    if recipe.dependence == "independent" or len(mean) == 1:
+        return TrawlModel(shapes, 0.0, margins.intensities(shapes), dispersion)
+    correlation, only = counts.correlation(), recipe.dependence == "common"
+    if recipe.joint and len(mean) <= MOST_JOINT_SERIES:
+        shapes = _refit_jointly(family, points, acf, margins, correlation, only)
+    intensities = margins.intensities(shapes)
+    if only:
+        return _common_only(shapes, intensities, dispersion)
+    common = float(np.clip(margins.common(shapes, correlation), 0, intensities.min()))
+    return TrawlModel(shapes, common, intensities - common, dispersion)
+
+
+@dataclass(frozen=True)
+class _Margins:
+    mean: np.ndarray
+    dispersion: np.ndarray
+
+    def intensities(self, shapes: tuple[Shape, ...]) -> np.ndarray:
+        return self.mean / loading(self.dispersion) / [shape.area for shape in shapes]
+
+    def common(self, shapes: tuple[Shape, ...], correlation: np.ndarray) -> float:
+        """The common intensity that best gives these correlations, by least squares."""
+        scaled = loading(self.dispersion) / np.sqrt(self.mean * (1 + self.dispersion))
+        slopes, targets = np.transpose(
+            [
+                (overlap(shapes[i], shapes[j]) * scaled[i] * scaled[j], correlation[i, j])
+                for i, j in combinations(range(len(shapes)), 2)
+            ]
+        )
+        return slopes @ targets / (slopes @ slopes)
+
+
+def _common_only(
+    shapes: tuple[Shape, ...], intensities: np.ndarray, dispersion: np.ndarray
+) -> TrawlModel:
+    """Give all series one intensity, and keep their means by their dispersions or their areas."""
+    common = float(np.exp(np.log(intensities).mean()))
+    ratios = intensities / common
+    if not dispersion.any():
+        shapes = tuple(shape.stretched(r) for shape, r in zip(shapes, ratios, strict=True))
+    return TrawlModel(shapes, common, 0 * ratios, dispersion * ratios)
+
+
+def _refit_jointly(
+    family: type[Shape],
+    points: np.ndarray,
+    acf: np.ndarray,
+    margins: _Margins,
+    correlation: np.ndarray,
+    only: bool,
+) -> tuple[Shape, ...]:
+    """Move the trawls until every series has room for the common factor (`only`: and no more).
+
+    Autocorrelations say little about a trawl within its first step, yet that part sets its area,
+    and so the series' intensity, which caps the common factor. Here the correlation decides it.
+    """
+    target = correlation.clip(1e-9, marginal_ceiling(margins.mean, margins.dispersion))
+    weight = JOINT_WEIGHT * target[np.triu_indices(len(target), 1)].mean()
+
+    def shortfall(points: np.ndarray) -> np.ndarray:
+        shapes = tuple(map(family.at, points))
+        excess = np.log(margins.common(shapes, target) / margins.intensities(shapes))
+        return weight * np.arcsinh(excess if only else excess.clip(0))
+
+    def residuals(trials: np.ndarray) -> np.ndarray:
+        batch = trials.reshape(-1, *points.shape)
+        misses = (_curves(family, batch, acf.shape[1]) - acf).reshape(len(batch), -1)
+        return np.hstack([misses, [*map(shortfall, batch)]])
+
+    if shortfall(points).any():
+        points = _descend(residuals, points.ravel(), family.bounds * len(points))
+    return tuple(map(family.at, points.reshape(len(acf), -1)))
+
+
+def _curves(family: type[Shape], points: np.ndarray, lags: int) -> np.ndarray:
+    """Autocorrelations from lag 1 in place of the last axis, which holds a point of `family`."""
+    coordinates = points.reshape(-1, points.shape[-1]).T[..., None]
+    return family.at(coordinates).acf(np.arange(1, lags + 1)).reshape(*points.shape[:-1], lags)
+
+
+@cache
+def _grid(family: type[Shape], lags: int) -> tuple[np.ndarray, np.ndarray]:
+    count = {1: 200, 2: 60, 3: 24}[len(family.bounds)]
+    points = np.array([*product(*(np.linspace(*ends, count + 2)[1:-1] for ends in family.bounds))])
+    return points, _curves(family, points, lags)
+
+
+def _match(family: type[Shape], acf: np.ndarray) -> np.ndarray:
+    """Least squares on the autocorrelations, from the best point of a fixed grid."""
+    points, curves = _grid(family, len(acf))
+    start = points[((curves - acf) ** 2).sum(axis=1).argmin()]
+    return _descend(lambda trials: _curves(family, trials, len(acf)) - acf, start, family.bounds)
+
+
+def _descend(
+    residuals: Callable[[np.ndarray], np.ndarray],
+    start: np.ndarray,
+    bounds: list[tuple[float, float]],
+) -> np.ndarray:
+    """Bounded least squares, where `residuals` takes a stack of points and gives a row for each."""
+    nudges = 5e-7 * np.vstack([np.eye(len(start)), -np.eye(len(start))])
+
+    def jacobian(point: np.ndarray) -> np.ndarray:
+        above, below = np.split(residuals(point + nudges), 2)
+        return (above - below).T / 1e-6
+
+    return least_squares(
+        lambda point: residuals(point[None])[0],
+        start,
+        jacobian,
+        np.transpose(bounds),
+        ftol=1e-10,
+        gtol=1e-12,
+        max_nfev=200,
+    ).x

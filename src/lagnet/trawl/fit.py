@@ -1,0 +1,200 @@
+"""Fit a trawl process to counts; then simulate, bootstrap, forecast or compare."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import solve_toeplitz, toeplitz
+
+from lagnet.errors import InputError, check_count, listing
+from lagnet.trawl.counts import Counts, make_counts
+from lagnet.trawl.estimate import Recipe, estimate
+from lagnet.trawl.forecast import Forecaster, score_series
+from lagnet.trawl.likelihood import PairwiseLikelihood
+from lagnet.trawl.model import TrawlModel, marginal_ceiling
+from lagnet.trawl.shapes import SHAPES
+
+
+@dataclass(frozen=True, repr=False)
+class TrawlFit:
+    """A fitted process. Its parameters are in units of time where a step lasts `delta`."""
+
+    model: TrawlModel
+    counts: Counts
+    recipe: Recipe
+    delta: float
+    index: pd.Index
+
+    def __repr__(self) -> str:
+        lines = [str(self.recipe), self.parameters.to_string()]
+        if len(self.counts.names) > 1:
+            lines.append(f"The ceiling {'binds' if self.binds else 'does not bind'}.")
+        return "\n".join(lines)
+
+    def _labelled(self, matrix: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(matrix, self.counts.names, self.counts.names)
+
+    def _acf(self, lags: Any) -> np.ndarray:
+        return np.array([shape.acf(self.delta * lags) for shape in self.model.shapes])
+
+    @property
+    def parameters(self) -> pd.Series:
+        """By series and name. A pair's correlation and ceiling are under "first, second"."""
+        return pd.Series(self._describe(self.model)).rename_axis(["series", "parameter"])
+
+    def _describe(self, model: TrawlModel) -> dict[tuple[Any, str], float]:
+        names, found = self.counts.names, {}
+        for i, (name, shape) in enumerate(zip(names, model.shapes, strict=True)):
+            law = {"dispersion": model.dispersion[i]} if model.dispersion[i] else {}
+            values = {"mean": model.mean[i], **law, "acf_1": shape.acf(self.delta), **vars(shape)}
+            found |= {(name, key): value for key, value in values.items()}
+            found[name, "own"] = model.own[i]
+        if len(names) > 1:
+            found["all", "common"] = model.common
+            correlation, ceiling = model.correlation(), model.ceiling()
+            for i, j in np.transpose(np.triu_indices(len(names), 1)):
+                found[f"{names[i]}, {names[j]}", "correlation"] = correlation[i, j]
+                found[f"{names[i]}, {names[j]}", "ceiling"] = ceiling[i, j]
+        return found
+
+    def acf(self, lags: int) -> pd.DataFrame:
+        """The model's autocorrelations at 0 to `lags` steps."""
+        return pd.DataFrame(self._acf(np.arange(lags + 1)).T, columns=self.counts.names)
+
+    def correlation(self, lag: int = 0) -> pd.DataFrame:
+        """The model's correlation of the row's series with the column's, `lag` steps later."""
+        return self._labelled(self.model.correlation(lag * self.delta))
+
+    @property
+    def ceiling(self) -> pd.DataFrame:
+        """The highest correlations that the fitted trawls and marginal laws allow."""
+        return self._labelled(self.model.ceiling())
+
+    @property
+    def marginal_ceiling(self) -> pd.DataFrame:
+        """The highest correlations that the fitted marginal laws allow, whatever the trawls."""
+        return self._labelled(marginal_ceiling(self.model.mean, self.model.dispersion))
+
+    @property
+    def binds(self) -> bool:
+        """Whether the data asks for a larger common factor than the ceiling allows."""
+        ceiling = np.triu(self.model.ceiling(), 1)
+        return bool(np.nansum(ceiling * (self.counts.correlation() - ceiling)) > 0)
+
+    @property
+    def misfit(self) -> float:
+        """The sum of squared errors in the autocorrelations that were fitted."""
+        lags = self.recipe.lags
+        return float(((self._acf(np.arange(1, lags + 1)) - self.counts.acf(lags)) ** 2).sum())
+
+    @property
+    def log_likelihood(self) -> float:
+        """The pairwise log-likelihood, summed over the series."""
+        model, lags = self.model.stretched(1 / self.delta), self.recipe.lags
+        return sum(
+            PairwiseLikelihood(self.counts.values[:, i], lags, name)(
+                model.shapes[i], model.mean[i], model.dispersion[i]
+            )
+            for i, name in enumerate(self.counts.names)
+        )
+
+    @property
+    def bic(self) -> float:
+        """Schwarz's criterion for the best linear predictors that the trawls imply. Low is good."""
+        lags, sizes = self.recipe.lags, self.counts.present.sum(axis=0)
+        errors = []
+        for fitted, seen in zip(self._acf(np.arange(lags + 1)), self.counts.acf(lags), strict=True):
+            weights = np.append(1, -solve_toeplitz(fitted[:-1], fitted[1:]))
+            errors.append(max(weights @ toeplitz(np.append(1, seen)) @ weights, 1e-12))
+        free = len(SHAPES[self.recipe.trawl].bounds)
+        return float(sizes @ np.log(errors) + free * np.log(sizes).sum())
+
+    def simulate(self, n: int, seed: int = 0) -> pd.DataFrame:
+        """`n` consecutive rows like the counts, stationary from the first."""
+        check_count("seed", seed, least=0)
+        values = self.model.simulate(n, seed, self.delta)
+        step = (self.index[1:] - self.index[:-1]).min()
+        index = (self.index[0] + pd.RangeIndex(n) * step).rename(self.index.name)
+        return pd.DataFrame(values, index, self.counts.names)
+
+    def intervals(self, draws: int = 200, seed: int = 0, level: float = 0.95) -> pd.DataFrame:
+        """Parametric-bootstrap intervals for `parameters`.
+
+        Each draw has the data's length and gaps and goes through every stage of the fit. The
+        column `draws` counts those that could be fitted.
+        """
+        check_count("draws", draws, least=2)
+        check_count("seed", seed, least=0)
+        if not 0 < level < 1:
+            raise InputError(f"level must lie between 0 and 1, not {level!r}.")
+        steps, refits = len(self.counts.values), []
+        self.model.check_effort(draws * steps, self.delta)
+        for draw in range(draws):
+            path = self.counts.values * 0
+            path += self.model.simulate(steps, [seed, draw], self.delta)
+            with suppress(InputError):
+                model = estimate(Counts(path, self.counts.names), self.recipe)
+                refits.append([*self._describe(model.stretched(self.delta)).values()])
+        table = self.parameters.to_frame("estimate")
+        tails = [(1 - level) / 2, (1 + level) / 2]
+        ends = np.quantile(refits, tails, axis=0, method="weibull") if refits else [np.nan] * 2
+        return table.assign(lower=ends[0], upper=ends[1], draws=len(refits))
+
+    def forecast(self, horizon: int = 1) -> pd.DataFrame:
+        """Each series' distribution `horizon` steps after the last row, given its latest count."""
+        check_count("horizon", horizon)
+        model, columns = self.model, []
+        for i, series in enumerate(self.counts.values.T):
+            last = np.flatnonzero(np.isfinite(series))[-1]
+            acf = model.shapes[i].acf(self.delta * (horizon + len(series) - 1 - last))
+            forecaster = Forecaster(model.mean[i], model.dispersion[i], acf, series[last])
+            columns.append(pd.Series(forecaster.distribution(int(series[last]))))
+        table = pd.concat(columns, axis=1, keys=self.counts.names)
+        return table.fillna(0).rename_axis("count")
+
+    def score(self, counts: pd.DataFrame, horizon: int = 1) -> pd.DataFrame:
+        """Mean scores by series of forecasts of other counts, such as rows held out of the fit."""
+        check_count("horizon", horizon)
+        new, model, names = make_counts(counts), self.model, self.counts.names
+        if absent := [name for name in names if name not in new.names]:
+            raise InputError(f"counts lacks the fitted series {listing(absent)}.")
+        series = new.values.T[new.names.get_indexer(names)]
+        laws = zip(series, model.mean, model.dispersion, self._acf(horizon), strict=True)
+        return pd.DataFrame([score_series(y, m, a, acf, horizon) for y, m, a, acf in laws], names)
+
+
+def fit_trawl(
+    counts: pd.DataFrame,
+    trawl: str = "exp",
+    marginal: str = "negbin",
+    dependence: str = "common_plus_own",
+    delta: float = 1.0,
+    *,
+    method: str = "moments",
+    lags: int = 10,
+    joint: bool = True,
+) -> TrawlFit:
+    """Fit an integer-valued trawl process to one column of counts a series.
+
+    trawl: exp, double_exp, sup_ig or long_memory.
+    marginal: negbin or poisson.
+    dependence: independent, common (one factor drives all series) or common_plus_own.
+    delta: the time between rows, in the unit that the parameters should have.
+    method: moments or pairwise (likelihood). Either uses 1 to `lags` steps.
+    joint: where the ceiling binds, let the correlation help to choose the trawls.
+    """
+    recipe = Recipe(trawl, marginal, dependence, method, lags, joint)
+    if not isinstance(delta, Real) or not 0 < float(delta) < np.inf:
+        raise InputError(f"delta must be a positive number, not {delta!r}.")
+    checked = make_counts(counts)
+    checked.require(lags)
+    model = estimate(checked, recipe).stretched(delta)
+    return TrawlFit(model, checked, recipe, delta, pd.DataFrame(counts).index.sort_values())
+
+
+def rank_trawls(counts: pd.DataFrame, **options: Any) -> list[TrawlFit]:
+    """A fit of every trawl, best first by `bic`. `options` are those of `fit_trawl`."""
+    return sorted((fit_trawl(counts, name, **options) for name in SHAPES), key=lambda fit: fit.bic)
