@@ -116,9 +116,12 @@ class TrawlFit:
         """`n` consecutive rows like the counts, stationary from the first."""
         check_count("seed", seed, least=0)
         values = self.model.simulate(n, seed, self.delta)
-        step = (self.index[1:] - self.index[:-1]).min()
-        index = (self.index[0] + pd.RangeIndex(n) * step).rename(self.index.name)
-        return pd.DataFrame(values, index, self.counts.names)
+        first, step = self.index[0], self.index.diff()[1:].value_counts().idxmax()
+        if isinstance(self.index, pd.DatetimeIndex):
+            index = pd.date_range(first, periods=n, freq=self.index.inferred_freq or step)
+        else:
+            index = pd.Index(first + np.arange(n) * step).astype(self.index.dtype)
+        return pd.DataFrame(values, index.rename(self.index.name), self.counts.names)
 
     def intervals(self, draws: int = 200, seed: int = 0, level: float = 0.95) -> pd.DataFrame:
         """Parametric-bootstrap intervals for `parameters`.

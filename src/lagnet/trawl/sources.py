@@ -26,7 +26,7 @@ def count_extremes(returns: pd.DataFrame, quantile: float = 0.95) -> pd.DataFram
         moves = (coin - market)[complete]
         usual = np.quantile(np.abs(moves), quantile)
         counts += [moves > usual, moves < -usual]
-    return pd.DataFrame(counts.T, returns.index[complete], ["up", "down"])
+    return pd.DataFrame(counts.T, returns.index[complete], ["extreme rises", "extreme falls"])
 
 
 def count_messages(
@@ -53,10 +53,9 @@ def count_messages(
     starts = starts[(starts + seconds > time.min()) & (starts <= time.max())]
     if not len(starts):
         raise InputError(f"{path} has no bin of {seconds} seconds from start {start} to end {end}.")
+    edges = np.append(starts, starts[-1] + seconds)
     counts = {
-        name: np.diff(np.sort(time[kind == code]).searchsorted([starts, starts + seconds]), axis=0)[
-            0
-        ]
+        name: np.diff(np.sort(time[kind == code]).searchsorted(edges))
         for name, code in _MESSAGES.items()
     }
     return pd.DataFrame(counts, pd.Index(starts, name="seconds"))
