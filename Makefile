@@ -6,7 +6,7 @@ all: .venv/ready
 	@$(BIN)/python -m lagnet run $(ARGS)
 
 test: .venv/ready
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
 
 test-slow: .venv/ready
 	$(BIN)/python -m pytest -m slow -s $(ARGS)

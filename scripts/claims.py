@@ -29,5 +29,5 @@ numbers = {
     "null_tested": ((here == "yes") & (exceeds != ABSENT)).sum(),
     "exceed": ((here == "yes") & exceeds.str.startswith("yes")).sum(),
 }
-widths = {"Claim (rule)": 0.34, "Printed": 0.1}
+widths = {"Claim (rule)": 0.37, "Printed": 0.1}
 save_findings(job.output["numbers"], numbers, {"claims": Table(table, widths=widths)})

@@ -11,17 +11,29 @@ import pandas as pd
 import pytest
 
 import lagnet
+from lagnet.report.manuscript import has_tex
 
 hypothesis.settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")
+
+
+def absent(reason):
+    """Skip a test, unless this is a run in which everything must be there."""
+    (pytest.fail if os.environ.get("LAGNET_NO_SKIPS") else pytest.skip)(reason)
+
+
+@pytest.fixture(params=["latex", "typst"])
+def engine(request):
+    if request.param == "latex" and not has_tex():
+        absent("needs latexmk, pdflatex and the manuscript's packages")
+    return request.param
 
 
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(os.environ.get("LAGNET_SHARED", Path(__file__).parents[2] / "shared"))
     if not (folder / "reference").is_dir():
-        stop = pytest.fail if os.environ.get("LAGNET_NO_SKIPS") else pytest.skip
-        stop("needs real data that cannot be redistributed: set LAGNET_SHARED to its folder")
+        absent("needs real data that cannot be redistributed: set LAGNET_SHARED to its folder")
     return folder.resolve()
 
 

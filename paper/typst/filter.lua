@@ -20,8 +20,21 @@ function Div(div)
   local table = div.content[1]
   if table and table.t == "Table" then
     table.identifier = div.identifier
+    table.colspecs = table.colspecs:map(function(column) return { column[1] } end)  -- Typst's widths
     return table
   end
+end
+
+-- \paragraph is a run-in heading, which starts the text that follows it.
+function Blocks(blocks)
+  for k = #blocks - 1, 1, -1 do
+    if blocks[k].t == "Header" and blocks[k].level == 4 and blocks[k + 1].t == "Para" then
+      local lead = pandoc.Inlines { pandoc.Strong(blocks[k].content), pandoc.Space() }
+      blocks[k + 1].content = lead .. blocks[k + 1].content
+      blocks[k] = block("#block(height: 0.3em)")
+    end
+  end
+  return blocks
 end
 
 function Header(header)

@@ -1,5 +1,4 @@
 // The page for builds without TeX. It follows main.tex.
-#set document(title: [$title$])
 #set page(paper: "a4", margin: (x: 0.885in, y: 1in), numbering: "1")
 #set text(font: "New Computer Modern", size: 10pt, lang: "en", region: "gb")
 #set par(justify: true, first-line-indent: 1.2em, spacing: 0.65em)

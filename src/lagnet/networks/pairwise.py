@@ -95,11 +95,11 @@ def _sandwich_meat(
     if lags == 1:
         error |= {term: -slopes[0] * weight for term, weight in sources[0].items()}
     terms = sorted({term for source in sources for term in source})
-    needed = {
-        tuple(sorted(left + right))
-        for left in combinations_with_replacement(terms, 2)
-        for right in combinations_with_replacement(error, 2)
-    }
+    needed = defaultdict(set)  # for each product of source terms, the products of target terms
+    for first, second in product(*(combinations_with_replacement(t, 2) for t in (terms, error))):
+        monomial = sorted(first + second)
+        split = sum(term[0] != "source" for term in monomial)  # "source" sorts last
+        needed[tuple(monomial[split:])].add(tuple(monomial[:split]))
     sums: dict[tuple, np.ndarray | float] = defaultdict(float)
     for past, present, leverage in own.chunks():
         ones = np.ones((len(present), 1))
@@ -108,11 +108,11 @@ def _sandwich_meat(
         series = {RESIDUAL: residual[:, targets]}
         for lag, values in enumerate(past):
             series |= {("source", lag): values, ("own", lag): values[:, targets]}
-        for monomial in needed:
-            left = [series[term] for term in monomial if term[0] == "source"]
-            right = [series[term] for term in monomial if term[0] != "source"]
-            factor = reduce(np.multiply, right or [ones])
-            sums[monomial] = sums[monomial] + prod(left, start=scale).T @ factor
+        for left, rights in needed.items():
+            weighted = prod(map(series.__getitem__, left), start=scale).T
+            for right in rights:
+                factor = reduce(np.multiply, map(series.__getitem__, right)) if right else ones
+                sums[right + left] = sums[right + left] + weighted @ factor
     meat = np.zeros((lags, lags, *slopes.shape[1:]))
     for a, b in combinations_with_replacement(range(lags), 2):
         for picks in product(*(mix.items() for mix in (sources[a], sources[b], error, error))):

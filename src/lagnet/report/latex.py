@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 _WORDS = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "`": "asciigrave"}
-_WORDS |= {"<": "less", ">": "greater", "|": "bar", '"': "quotedbl"}
+_WORDS |= {"<": "less", ">": "greater", '"': "quotedbl"}
 _MATHS = {"×": r"\times", "≤": r"\leq", "≥": r"\geq", "→": r"\to", "±": r"\pm", "λ": r"\lambda"}
 _MATHS |= {c: "\\" + unicodedata.name(c).split()[-1].lower() for c in "αβγδθκμνπρστφχ"}
 _SYMBOLS = {
@@ -13,7 +13,7 @@ _SYMBOLS = {
     **{char: rf"\text{word}{{}}" for char, word in _WORDS.items()},
     **{char: rf"\({maths}\)" for char, maths in (_MATHS | {"²": "{}^2", "−": "-"}).items()},
     **{char: f"{{{char}}}" for char in "[]*"},  # which a row's end would take as its own
-    **{"–": r"\textendash{}", "\n": " ", "\t": " "},
+    **{"–": "–", "\n": " ", "\t": " "},
 }
 _DIGITS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
 
@@ -41,7 +41,7 @@ def printed(value: Any, decimals: int | None = None) -> str:
         mantissa, power = f"{value:.1e}".split("e")
         return rf"${mantissa}\times 10^{{{int(power)}}}$"
     if decimals is None:
-        whole = isinstance(value, int) or not size
+        whole = size == int(size)
         decimals = 0 if whole else sum(size < limit for limit in (1000, 100, 1, 0.01))
     return f"{value:z,.{decimals}f}".replace("-", "$-$")
 
@@ -74,7 +74,7 @@ def tabular(table: dict[str, Any]) -> str:
     kinds = ""
     for k, name in enumerate(columns):
         if name in layout["widths"]:
-            kinds += rf">{{\raggedright\arraybackslash}}p{{{layout['widths'][name]}\linewidth}}"
+            kinds += rf">{{\raggedright{{}}}}p{{{layout['widths'][name]}\linewidth}}"
         else:
             kinds += "l" if all(isinstance(row[k], str | bool) for row in rows) else "r"
     headings = [name.split("\n") for name in columns]
@@ -91,6 +91,8 @@ def tabular(table: dict[str, Any]) -> str:
     if hidden or not rows:
         note = f"and {hidden:,} more in the CSV file" if hidden else "none"
         body.append([rf"\multicolumn{{{len(columns)}}}{{l}}{{\emph{{{note}}}}}"])
-    top, rest = ("\n".join(" & ".join(row) + r" \\" for row in part) for part in (head, body))
+    top, rest = (
+        "\n".join(" & ".join(row) + r" \tabularnewline" for row in part) for part in (head, body)
+    )
     parts = rf"\begin{{tabular}}{{{kinds}}}", r"\toprule", top, r"\midrule", rest, r"\bottomrule"
     return "\n".join([*parts, r"\end{tabular}", ""])

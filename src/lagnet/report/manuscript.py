@@ -18,6 +18,7 @@ PACKAGES = [
     "caption",
     "hyperref",
 ]
+LAYOUT = "centering|footnotesize|maketitle|appendix|biblio|setlength|raggedright"
 
 
 def has_tex() -> bool:
@@ -57,7 +58,7 @@ def compile_with_typst(folder: Path, support: Path) -> Path:
     done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
     # pandoc drops a command that it does not know, such as a misspelt number, with a mere note.
     lost = re.findall(
-        r".*(?:WARNING|Skipped '\\(?!centering|footnotesize|maketitle|appendix|biblio)).*",
+        rf".*(?:WARNING|Skipped '\\(?!{LAYOUT})).*",
         done.stderr,
     )
     if done.returncode or lost:

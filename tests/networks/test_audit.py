@@ -1,0 +1,210 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.stats.diagnostic import acorr_ljungbox
+
+import lagnet
+from lagnet.market.simulate import (
+    garch_shocks,
+    market_noise,
+    planted_effects,
+    propagate,
+    simulate_market,
+)
+from lagnet.networks import stability
+from lagnet.networks.audit import Audit, against_null, detectable_effect, false_edge_rates
+from lagnet.networks.methods import METHODS
+from lagnet.networks.names import PAPER_METHODS
+from lagnet.networks.null import exceedance, shuffle_within_days, wild_bootstrap
+from lagnet.networks.statistics import cross
+from lagnet.var.diagnostics import residual_diagnostics
+from lagnet.var.sample import make_sample
+
+
+@pytest.fixture(scope="module")
+def market():
+    return simulate_market(coins=40, hours=5000, seed=3)
+
+
+@pytest.fixture(scope="module")
+def sample(market):
+    return make_sample(lagnet.log_returns(market.prices))
+
+
+@pytest.mark.parametrize("null", [wild_bootstrap, shuffle_within_days])
+def test_the_null_keeps_all_but_the_lagged_effects_between_coins(null):
+    rng = np.random.default_rng(0)
+    effects = np.array([[[0.5, 0.3, 0], [0, -0.3, 0], [0, 0, 0]]])
+    times = pd.date_range("2021", periods=20_000, freq="h")
+    returns = pd.DataFrame(3 + propagate(market_noise(rng, len(times), 3), effects), times)
+    returns.iloc[500:510] = np.nan
+
+    draw = pd.DataFrame(next(null(make_sample(returns), 0, range(1))).values, times)
+
+    before, after = (lagnet.network(r, "transfer_entropy").coefficients for r in (returns, draw))
+    np.testing.assert_allclose(after, np.diag(np.diag(before)), atol=0.06)
+    np.testing.assert_allclose(draw.mean(), returns.mean(), atol=0.06)
+    assert draw[0].corr(draw[2]) == pytest.approx(returns[0].corr(returns[2]), abs=0.05)
+    assert draw[2].resample("D").std().corr(returns[2].resample("D").std()) > 0.9
+    assert draw.isna().equals(returns.isna())
+
+
+def test_a_replicate_depends_on_its_number_and_not_its_batch(sample):
+    together = list(wild_bootstrap(sample, 7, range(5)))
+    alone = next(wild_bootstrap(sample, 7, range(3, 4)))
+    np.testing.assert_array_equal(alone.values, together[3].values)
+    assert not np.array_equal(together[2].values, together[3].values, equal_nan=True)
+
+
+def test_p_values_count_the_observation():
+    p = exceedance(np.array([1, 2, 3, np.nan]), np.array([0, 2, 9, np.nan]))
+    np.testing.assert_array_equal(p, [1, 0.75, 0.25, np.nan])
+
+
+def test_the_null_test_finds_planted_hubs_and_no_others():
+    rng = np.random.default_rng(0)
+    effects = np.zeros((1, 40, 40))
+    effects[0, :2, 5:35] = rng.choice([-0.15, 0.15], (2, 30))
+    planted = make_sample(pd.DataFrame(propagate(market_noise(rng, 5000, 40), effects)))
+    audit = Audit("var", 2.57, np.arange(40.0))
+    null = pd.DataFrame([numbers for numbers, _ in audit.null(planted, 0, range(39))])
+
+    bands = against_null(audit.measure(planted)[0], null)
+    degree = cross(np.abs(METHODS["var"].estimate(planted, True).t_values) > 2.57).sum(axis=1)
+
+    assert (bands.p[["robust_cross_max", "robust_cross_edges", "var_cross_max"]] <= 0.05).all()
+    assert list(np.flatnonzero(exceedance(null.robust_cross_max.to_numpy(), degree) <= 0.05)) == [
+        0,
+        1,
+    ]
+
+
+def realised_fdr(coins, hours, draws, level=0.1):
+    shares, found = [], 0
+    for seed in range(draws):
+        rng = np.random.default_rng(seed)
+        effects = planted_effects(rng, coins, sizes=(0.05, 0.15))
+        returns = pd.DataFrame(propagate(market_noise(rng, hours, coins), effects[None]))
+        edges = cross(lagnet.network(returns, control="fdr", level=level).selected)
+        shares.append((edges & (effects == 0)).sum() / max(1, edges.sum()))
+        found += edges.sum()
+    assert found > 10 * draws
+    return np.mean(shares), np.std(shares) / np.sqrt(draws)
+
+
+def test_the_false_discovery_rate_is_at_its_level():
+    assert 0.06 < realised_fdr(40, 4000, 30)[0] < 0.125
+
+
+def test_family_wise_control_keeps_the_strongest_true_edges(market):
+    returns = lagnet.log_returns(market.prices)
+    strict = cross(lagnet.network(returns, control="fwer", replicates=39).selected)
+    assert strict.any()
+    assert (market.effects.to_numpy()[strict] != 0).all()
+    assert (strict <= lagnet.network(returns).selected).all()
+
+
+def test_too_few_replicates_and_short_windows_say_what_is_needed(market, sample):
+    with pytest.raises(lagnet.InputError, match="at least 99"):
+        lagnet.network(market.prices.diff(), control="fwer", level=0.01, replicates=50)
+    with pytest.raises(lagnet.InputError, match=r"window is 30.*at least 42"):
+        stability.rolling_degrees(sample, 30, 2.57)
+
+
+def test_the_detectable_effect_is_found_four_times_in_five():
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(3000, 300)) * rng.uniform(0.1, 10, 300)
+    scale = noise.std(axis=0)
+    errors = lagnet.network(pd.DataFrame(noise)).estimate.std_errors
+    effect = detectable_effect(errors, scale, 0.01017)
+    noise[1:, 150:] += effect * noise[:-1, :150] * scale[150:] / scale[:150]
+    found = np.diag(lagnet.network(pd.DataFrame(noise)).selected, 150)
+    assert found.mean() == pytest.approx(0.8, abs=0.08)
+
+
+def test_variants_equal_the_networks_of_the_same_data(market, sample):
+    returns, found = lagnet.log_returns(market.prices), stability.variants(sample)
+    expected = {
+        "3 lags, tested jointly": lagnet.network(returns, lags=3),
+        "First half": lagnet.network(returns.iloc[: sample.rows[sample.n // 2]]),
+        "Past market volatility as a control": lagnet.network(
+            returns, exog=(returns**2).sum(axis=1, skipna=False).shift() ** 0.5
+        ),
+    }
+    for name, net in expected.items():
+        np.testing.assert_allclose(
+            stability.both_tests(found[name])["robust"].t_values, net.t_values
+        )
+    calm = found["Without the wildest 5% of days"]
+    assert calm.n == pytest.approx(0.95 * sample.n, rel=0.01)
+    assert sample.values[calm.rows].std() < 0.95 * sample.values[sample.rows].std()
+
+
+def test_diagnostics_tell_autocorrelation_from_changing_variance():
+    rng = np.random.default_rng(0)
+    residuals = pd.DataFrame(garch_shocks(rng, 3000, 200))
+    residuals[0] = propagate(rng.normal(size=(3000, 1)), np.array([[0.15]]))
+    checks = residual_diagnostics(residuals)
+    assert checks.autocorrelation_p[0] < 1e-6
+    assert (checks.autocorrelation_p[1:] < 0.05).mean() < 0.09
+    assert (checks.arch_p[1:] < 0.05).all()
+    squares = (residuals[0] - residuals[0].mean()) ** 2
+    assert checks.arch_p[0] == pytest.approx(acorr_ljungbox(squares, [10]).lb_pvalue.item())
+    np.testing.assert_allclose(checks.excess_kurtosis, residuals.kurt(), rtol=0.02, atol=0.01)
+
+
+def test_the_classical_test_over_rejects_on_the_2021_panel(real_returns):
+    rates = false_edge_rates(wild_bootstrap(make_sample(real_returns), 0, range(20)), 2.57).mean()
+    assert rates["var"] == pytest.approx(0.033, abs=0.004)
+    assert cross(lagnet.network(real_returns, control="fdr").selected).sum() == 2
+
+
+def robust_rates(returns, method, draws):
+    """The share of cross-coin pairs flagged when each row's sign is random."""
+    base, rng = make_sample(returns - returns.mean()), np.random.default_rng(0)
+    rates, coins = [], returns.shape[1]
+    for _ in range(draws):
+        draw = replace(base, values=base.values * rng.choice([-1, 1], (len(returns), 1)))
+        flagged = np.abs(METHODS[method].estimate(draw, True).t_values) > 2.57
+        rates.append(100 * cross(flagged).sum() / (coins * (coins - 1)))
+    return np.array(rates)
+
+
+@pytest.mark.parametrize("method", PAPER_METHODS)
+def test_robust_errors_keep_their_level_under_shared_volatility(method):
+    returns = pd.DataFrame(market_noise(np.random.default_rng(0), 2000, 20))
+    assert 0.7 < robust_rates(returns, method, 300).mean() < 1.4
+
+
+def simulated(kind, coins):
+    """A factor market whose volatility is shared: a GARCH process, or Student's t with 4 df."""
+    rng, hours = np.random.default_rng(coins), 8760 if coins < 100 else 2190
+    if kind == "GARCH":
+        shocks = garch_shocks(rng, hours, coins + 1)
+        squares = pd.Series(shocks[:, 0] ** 2).ewm(alpha=0.1).mean().shift(fill_value=1).to_numpy()
+        return pd.DataFrame(shocks[:, :1] + shocks[:, 1:] * np.sqrt(squares)[:, None])
+    normal = rng.normal(size=(hours, coins + 1))
+    return pd.DataFrame((normal[:, :1] + normal[:, 1:]) / np.sqrt(rng.chisquare(4, (hours, 1))))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", PAPER_METHODS)
+@pytest.mark.parametrize(
+    ("kind", "coins"),
+    [("2021", 171), ("GARCH", 20), ("Student", 20), ("GARCH", 261), ("Student", 261)],
+)
+def test_calibration(request, method, kind, coins):
+    returns = request.getfixturevalue("real_returns") if kind == "2021" else simulated(kind, coins)
+    rates = robust_rates(returns, method, 200 if method == "var" else 2000)
+    print(f"\n{kind}, {coins}, {method}: {rates.mean():.2f} ({np.quantile(rates, 0.95):.1f})")
+    assert 0.7 <= rates.mean() <= 1.4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("coins", "draws"), [(40, 300), (261, 30)])
+def test_calibration_of_false_discoveries(coins, draws):
+    rate, error = realised_fdr(coins, 8760, draws)
+    print(f"\n{coins} coins: false discovery rate {rate:.3f}, standard error {error:.3f}")
+    assert rate <= 0.1 + 2 * error
