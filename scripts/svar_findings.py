@@ -1,0 +1,93 @@
+# %% [markdown]
+# # What the structural VARs show, and how connectedness compares with out-degree
+
+# %%
+import numpy as np
+import pandas as pd
+
+from lagnet.networks.statistics import spearman
+from lagnet.pipeline.findings import Table, save_findings
+from lagnet.pipeline.job import current_job
+from lagnet.pipeline.store import load, save
+
+job = current_job("svar_findings")
+models, adjacency = load(job.input["models"]), load(job.input["adjacency"])
+names, tutorial, numbers = models["names"], models["tutorial"], models["numbers"]
+
+# %% [markdown]
+# The tutorial's example against its truth, and the tests of over-identifying restrictions.
+
+# %%
+_, lower, upper = tutorial["responses"]
+inside = (lower <= tutorial["truth"]) & (tutorial["truth"] <= upper)
+numbers |= {
+    "example_observations": tutorial["observations"],
+    "example_covered_share": inside[lower < upper].mean(),
+    "overidentified": bool(models["test"]),
+}
+for prefix, test in ("example_", tutorial["test"]), ("", models["test"] or [np.nan] * 3):
+    statistic, df, p = test
+    numbers |= {f"{prefix}lr": statistic, f"{prefix}df": df, f"{prefix}p": p}
+    numbers[f"{prefix}rejected"] = p < 0.05
+
+# %% [markdown]
+# The first coin's shock, and how far its share of the others' variance depends on the ordering.
+
+# %%
+values, lower, upper = models["responses"]
+others = ~np.eye(len(names), dtype=bool)
+clear = ((lower > 0) | (upper < 0))[1, others]
+in_others = (models["orderings"] * others).sum(axis=1) / (len(names) - 1)
+own_model = (models["shares"] * others).sum(axis=0) / (len(names) - 1)
+numbers |= {
+    "coins": ", ".join(names),
+    "first": names[0],
+    "own_impact": 100 * values[0, 0, 0],
+    "least_impact": 100 * values[0, 1:, 0].min(),
+    "most_impact": 100 * values[0, 1:, 0].max(),
+    "largest_later": 100 * np.abs(values[1:, 1:, 0]).max(),
+    "at_once_share": (values[0] ** 2).sum() / (values**2).sum(),
+    "pairs": clear.size,
+    "clear_pairs": clear.sum(),
+    "chance_pairs": 0.1 * clear.size,
+    "any_failed": numbers["failed"] > 0,
+    "orderings": len(in_others),
+    "first_share": own_model[0],
+    "first_least_share": in_others[:, 0].min(),
+    "first_most_share": in_others[:, 0].max(),
+    "ordering_matters": np.ptp(in_others, axis=0).max() > 0.1,
+    "connectedness_share": models["connectedness"][-2, -1],
+}
+
+# %% [markdown]
+# What each coin sends to the others, against its out-degree in the VAR network.
+
+# %%
+sent = models["sent"]
+degrees = {
+    errors: pd.Series(edges.sum(axis=1), adjacency["names"])[sent.index].to_numpy(float)
+    for errors, edges in adjacency["networks"]["var"].items()
+}
+for errors, degree in degrees.items():
+    numbers[f"{errors}_rho"], numbers[f"{errors}_p"] = spearman(sent.to_numpy().round(10), degree)
+rho, p = numbers["classical_rho"], numbers["classical_p"]
+numbers |= {
+    "market_coins": len(sent),
+    "comparable": not np.isnan(rho),
+    "related": p < 0.05,
+    "agree": rho > 0,
+}
+
+# %%
+spillovers = pd.DataFrame(100 * models["connectedness"], columns=[*names, "From others"])
+spillovers.insert(0, "Variance of", [*names, "To others", "Net"], allow_duplicates=True)
+tables = {
+    "svar_example": Table(tutorial["table"], dict.fromkeys(tutorial["table"], 3)),
+    "svar_estimates": Table(
+        models["estimates"].set_axis(["Entry", "Estimate", "Standard error"], axis=1), most_rows=15
+    ),
+    "svar_connectedness": Table(spillovers, dict.fromkeys(spillovers, 1)),
+}
+save_findings(job.output["numbers"], numbers, tables)
+ranges = np.stack([own_model, in_others.min(axis=0), in_others.max(axis=0)])
+save(job.output["plots"], models | {"ranges": ranges, "degrees": degrees["classical"]})

@@ -1,0 +1,100 @@
+"""Figures of the structural VARs. Banded arrays hold the estimate, then its lower and upper ends."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from lagnet.report.style import BLACK, BLUE, COLOURS, DIVERGING, GREY, SKY, panels, shared_legend
+
+MOST_IN_GRID = 6
+
+
+def svar_tutorial(data: dict[str, Any]) -> Figure:
+    example = data["tutorial"]
+    figure, row = panels(1, 3, height=2.0, sharey=True)
+    for shock, axes in enumerate(row):
+        for k, name in enumerate(example["names"]):
+            _band(axes, example["responses"][:, :, k, shock], 0, COLOURS[k], f"Response of {name}")
+        axes.plot(example["truth"][:, :, shock], "--", color=BLACK, linewidth=0.6, label="Truth")
+        axes.set(title=f"Shock to {example['names'][shock]} (simulated)", xlabel="Steps after")
+    row[0].set_ylabel("Response")
+    shared_legend(figure)
+    return figure
+
+
+def svar_impact(data: dict[str, Any]) -> Figure:
+    names, (values, lower, upper) = _labels(data), 100 * data["responses"][:, 0]
+    width, most = len(names), np.abs(values).max()
+    figure, (left, right) = panels(1, 2, height=max(2.2, 0.3 * width), width_ratios=[width, 2.5])
+    left.imshow(values, cmap=DIVERGING, vmin=-most, vmax=most, aspect="auto")
+    decimals = int(np.clip(2 - np.log10(most), 0, 6)) + (most < 1)
+    for (i, j), value in np.ndenumerate(values):
+        text = f"{value:.{decimals}f}" if value else "0"
+        if width <= 5 and lower[i, j] < upper[i, j]:
+            text += f"\n({lower[i, j]:.{decimals}f}, {upper[i, j]:.{decimals}f})"
+        colour = "white" if abs(value) > 0.6 * most else BLACK
+        left.text(j, i, text.replace("-", "−"), ha="center", va="center", color=colour, size=6)
+    left.set(title="(a) Return in the shock's own bar (%)", xlabel="Shock", ylabel="Response")
+    left.set_xticks(range(width), names, rotation=0 if width <= 5 else 90)
+    left.set_yticks(range(width), names)
+    chosen, least, greatest = 100 * data["ranges"]
+    right.hlines(range(width), least, greatest, SKY, linewidth=5, label="Range over orderings")
+    right.plot(chosen, range(width), "o", color=BLACK, label="This model")
+    right.set_yticks(range(width), names)
+    right.set(title="(b) Effect of the ordering", ylabel="Shock", ylim=(width - 0.5, -0.5))
+    right.set_xlabel("Share of others' variance (%)")
+    shared_legend(figure)
+    return figure
+
+
+def svar_responses(data: dict[str, Any]) -> Figure:
+    names, paths = _labels(data)[:MOST_IN_GRID], 100 * data["responses"]
+    width = len(names)
+    figure, grid = panels(width, width, height=0.9 + 0.7 * width, sharex=True, sharey="row")
+    for (i, j), axes in np.ndenumerate(grid):
+        axes.axhline(0, color=GREY, linewidth=0.5)
+        _band(axes, paths[:, 1:, i, j], 1, BLUE)
+        axes.yaxis.set_major_locator(MaxNLocator(3))
+    for name, top, side in zip(names, grid[0], grid[:, 0], strict=True):
+        top.set_title(f"{name} shock")
+        side.set_ylabel(name)
+    figure.supxlabel("Bars after the shock")
+    figure.supylabel("Return (%)")
+    return figure
+
+
+def svar_shares(data: dict[str, Any]) -> Figure:
+    names = _labels(data)
+    width = len(names)
+    figure, (*bars, scatter) = panels(1, 3, height=max(2.1, 0.24 * width))
+    colours = COLOURS if width <= 6 else colormaps["Paired"].colors  # type: ignore[attr-defined]
+    kinds = {"(a) Structural": data["shares"], "(b) Generalised": data["connectedness"]}
+    for axes, (title, matrix) in zip(bars, kinds.items(), strict=True):
+        shares = 100 * matrix[:width, :width]
+        starts = shares.cumsum(axis=1) - shares
+        for k, name in enumerate(names):
+            label = f"Shock to {name}"
+            axes.barh(range(width), shares[:, k], left=starts[:, k], color=colours[k], label=label)
+        axes.set_yticks(range(width), names)
+        axes.set(title=title, xlabel="Share of variance (%)", xlim=(0, 100))
+        axes.invert_yaxis()
+    scatter.plot(data["degrees"], 100 * data["sent"], "o", color=GREY, markersize=2.5, alpha=0.7)
+    scatter.set(title="(c) The wider market", xlabel="Out-degree", ylabel="To others (%)")
+    scatter.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    shared_legend(figure)
+    return figure
+
+
+def _band(axes: Axes, banded: np.ndarray, first: int, colour: str, label: str = "") -> None:
+    steps = first + np.arange(banded.shape[1])
+    axes.fill_between(steps, *banded[1:], color=colour, alpha=0.25, linewidth=0)
+    axes.plot(steps, banded[0], color=colour, label=label)
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+
+
+def _labels(data: dict[str, Any]) -> list[str]:
+    return [name if len(name) <= 10 else f"{name[:9]}…" for name in data["names"]]

@@ -1,0 +1,125 @@
+"""The residual moving-block bootstrap of a VAR (Brüggemann, Jentsch and Trenkler, 2016).
+
+All draws advance together through short stretches of time, of which only the moments are kept, so
+memory does not grow with the sample's length.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+from scipy.special import ndtr, stdtrit
+
+from lagnet.errors import InputError, check_count
+from lagnet.market.simulate import propagate
+from lagnet.var.fit import VarFit
+from lagnet.var.moments import Moments, lagged_moments
+from lagnet.var.solve import DEPENDENT
+from lagnet.var.structural.responses import largest_root
+
+STRETCH = 256
+VALUES_AT_ONCE = 1_000_000
+
+
+def default_block(fit: VarFit) -> int:
+    """Long, because volatility is persistent. `bands` allows for there being few such blocks."""
+    return max(1, round(min(fit.nobs ** (2 / 3), fit.nobs / 8)))
+
+
+def bands(drawn: np.ndarray, level: float, blocks: float) -> np.ndarray:
+    """Percentiles of the draws, moved outwards as Student's t moves the normal's.
+
+    A sample that holds only a few blocks gives a spread that is both too small and uncertain.
+    """
+    tail = ndtr(stdtrit(1.5 * (blocks - 1), (1 - level) / 2) * np.sqrt(blocks / (blocks - 1)))
+    return np.quantile(drawn, [tail, 1 - tail], axis=0, method="weibull")
+
+
+def resample(fit: VarFit, draws: int, seed: int, block: int) -> tuple[np.ndarray, np.ndarray]:
+    """The lag matrices and residual covariance of each draw that can be fitted, less their bias."""
+    check_count("block", block)
+    if block > fit.nobs // 2:
+        raise InputError(f"block is {block}, but must be at most half of {fit.nobs} observations.")
+    width, size = len(fit.names), fit.lags * len(fit.names)
+    shape = draws, -(-fit.nobs // block)
+    firsts = np.random.default_rng(seed).integers(fit.nobs - block + 1, size=shape)
+    together = max(1, VALUES_AT_ONCE // (STRETCH * width))
+    slopes, sigmas = [], []
+    for start in range(0, draws, together):
+        moments = reduce(_pooled, _stretches(fit, firsts[start : start + together].T, block))
+        moments = moments if "c" in fit.trend else moments.about_zero()
+        usable = _regular(moments.xx)
+        solved = np.linalg.solve(moments.xx[usable], moments.xy[usable])
+        sigma = (moments.yy[usable] - moments.xy[usable].mT @ solved) / fit.df_resid
+        usable = _regular(sigma)
+        slopes.append(solved[usable, :size].reshape(usable.sum(), fit.lags, width, width))
+        sigmas.append(sigma[usable])
+    return _unbiased(fit, np.concatenate(slopes), np.concatenate(sigmas))
+
+
+def _unbiased(fit: VarFit, slopes: np.ndarray, sigmas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A draw carries the estimator's bias twice: its own and the estimate's (Kilian, 1998).
+
+    The second is removed only as far as the VAR stays stable.
+    """
+    if not len(slopes):
+        return slopes, sigmas
+    bias, sigma = slopes.mean(axis=0) - fit.coefficients, fit.sigma.to_numpy()
+    shares = np.linspace(1, 0, 21) if largest_root(fit.coefficients) < 1 else np.zeros(0)
+    share = next((s for s in shares if largest_root(fit.coefficients - s * bias) < 1), 0)
+    stretch = np.linalg.solve(sigmas.mean(axis=0), sigma)
+    return slopes - (1 + share) * bias, stretch.T @ sigmas @ stretch
+
+
+def _stretches(fit: VarFit, firsts: np.ndarray, block: int) -> Iterator[Moments]:
+    """Rebuild the series from blocks of residuals, which begin at `firsts` (block x draw).
+
+    The constant, trend and controls keep their fitted part. After a gap the recursion starts again
+    from the observed values.
+    """
+    sample, lags = fit.sample, fit.lags
+    steady = fit.intercept + sample.exog[sample.rows] @ fit.slopes[lags * len(fit.names) :]
+    # Each place in a block is centred on the mean of the residuals that can fall there.
+    sums = np.vstack([np.zeros(len(fit.names)), fit.errors.cumsum(axis=0)])
+    means = (sums[-block:] - sums[:block]) / (fit.nobs - block + 1)
+    state, reached = np.empty(0), -1
+    for start in range(0, fit.nobs, STRETCH):
+        rows = sample.rows[start : start + STRETCH]
+        times = np.unique(rows[:, None] - np.arange(lags + 1))
+        places = np.searchsorted(times, rows)
+        which, within = np.divmod(start + np.arange(len(rows)), block)
+        shocks = fit.errors.take(firsts[which] + within[:, None], axis=0)
+        shocks += (steady[start : start + STRETCH] - means[within])[:, None]
+        series = np.empty((len(times), *shocks.shape[1:]))
+        observed = np.setdiff1d(np.arange(len(times)), places)
+        series[observed], series[places] = sample.values[times[observed], None], shocks
+        if rows[0] == reached + 1 and start:
+            series[:lags] = state
+        propagate(series, fit.coefficients, places)
+        state, reached = series[len(times) - lags :], rows[-1]
+        values = series.swapaxes(0, 1)
+        yield lagged_moments(replace(sample, values=values, rows=places, exog=sample.exog[times]))
+
+
+def _pooled(a: Moments, b: Moments) -> Moments:
+    """The moments of two sets of rows together."""
+    n = a.n + b.n
+    x, y = (b.x_mean - a.x_mean)[..., None], (b.y_mean - a.y_mean)[..., None]
+    weight = a.n * b.n / n
+    return Moments(
+        a.xx + b.xx + weight * x * x.mT,
+        a.xy + b.xy + weight * x * y.mT,
+        a.yy + b.yy + weight * y * y.mT,
+        a.x_mean + x[..., 0] * b.n / n,
+        a.y_mean + y[..., 0] * b.n / n,
+        n,
+    )
+
+
+def _regular(grams: np.ndarray) -> np.ndarray:
+    """Which matrices of cross-products are safely positive definite."""
+    with np.errstate(all="ignore"):
+        spread = np.sqrt(np.diagonal(grams, axis1=1, axis2=2))[..., None]
+        scaled = np.nan_to_num(grams / (spread * spread.mT), posinf=0, neginf=0)
+    return (np.linalg.eigvalsh(scaled) > DEPENDENT).all(axis=1)
