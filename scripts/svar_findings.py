@@ -36,7 +36,7 @@ for prefix, test in ("example_", tutorial["test"]), ("", models["test"] or [np.n
 # %%
 values, lower, upper = models["responses"]
 others = ~np.eye(len(names), dtype=bool)
-clear = ((lower > 0) | (upper < 0))[1, others]
+clear = ((lower > 0) | (upper < 0))[1 : 1 + numbers["lags"], others]
 in_others = (models["orderings"] * others).sum(axis=1) / (len(names) - 1)
 own_model = (models["shares"] * others).sum(axis=0) / (len(names) - 1)
 numbers |= {

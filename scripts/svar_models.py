@@ -11,7 +11,7 @@ from lagnet.pipeline.store import load, save, write_csv
 from lagnet.var.fit import fit_var
 from lagnet.var.structural import study
 from lagnet.var.structural.bootstrap import default_block
-from lagnet.var.structural.fit import fit_svar
+from lagnet.var.structural.fit import Paths, fit_svar
 from lagnet.var.structural.pattern import from_names
 from lagnet.var.structural.responses import ordering_shares, responses
 
@@ -21,7 +21,7 @@ steps, draws, seed, block = (settings[key] for key in ("steps", "draws", "seed",
 returns, sizes = load(job.input["returns"]), load(job.input["capitalisation"])["chosen"]
 
 
-def banded(paths):
+def banded(paths: Paths) -> np.ndarray:
     return np.stack([paths.values, paths.lower, paths.upper])
 
 

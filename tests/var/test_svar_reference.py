@@ -127,7 +127,10 @@ def test_canada_responses_and_decompositions(canada):
 def test_canada_diagnostics(canada):
     _, fit, expected = canada
     for causes in ["e"], ["prod"], ["rw"], ["U"], ["e", "prod"]:
-        ours, theirs = diagnostics.causality(fit, causes), expected["_".join(["causality", *causes])]
+        ours, theirs = (
+            diagnostics.causality(fit, causes),
+            expected["_".join(["causality", *causes])],
+        )
         same_test(ours["granger"], theirs["Granger"])
         same_test(ours["instantaneous"], theirs["Instant"])
     same_test(diagnostics.portmanteau(fit), expected["portmanteau_asymptotic"])

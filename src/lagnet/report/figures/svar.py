@@ -1,4 +1,4 @@
-"""Figures of the structural VARs. Banded arrays hold the estimate, then its lower and upper ends."""
+"""Figures of the structural VARs. A banded array holds the estimate, then its band's ends."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ def svar_impact(data: dict[str, Any]) -> Figure:
     width, most = len(names), np.abs(values).max()
     figure, (left, right) = panels(1, 2, height=max(2.2, 0.3 * width), width_ratios=[width, 2.5])
     left.imshow(values, cmap=DIVERGING, vmin=-most, vmax=most, aspect="auto")
-    decimals = int(np.clip(2 - np.log10(most), 0, 6)) + (most < 1)
+    decimals = max(0, 2 - int(np.floor(np.log10(most))))
     for (i, j), value in np.ndenumerate(values):
         text = f"{value:.{decimals}f}" if value else "0"
         if width <= 5 and lower[i, j] < upper[i, j]:

@@ -37,7 +37,7 @@ def bands(drawn: np.ndarray, level: float, blocks: float) -> np.ndarray:
 
 
 def resample(fit: VarFit, draws: int, seed: int, block: int) -> tuple[np.ndarray, np.ndarray]:
-    """The lag matrices and residual covariance of each draw that can be fitted, less their bias."""
+    """The lag matrices and residual covariance of each draw that can be fitted."""
     check_count("block", block)
     if block > fit.nobs // 2:
         raise InputError(f"block is {block}, but must be at most half of {fit.nobs} observations.")
@@ -55,21 +55,29 @@ def resample(fit: VarFit, draws: int, seed: int, block: int) -> tuple[np.ndarray
         usable = _regular(sigma)
         slopes.append(solved[usable, :size].reshape(usable.sum(), fit.lags, width, width))
         sigmas.append(sigma[usable])
-    return _unbiased(fit, np.concatenate(slopes), np.concatenate(sigmas))
+    return np.concatenate(slopes), np.concatenate(sigmas)
 
 
-def _unbiased(fit: VarFit, slopes: np.ndarray, sigmas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def unbiased(
+    fit: VarFit, slopes: np.ndarray, sigmas: np.ndarray, stable: bool
+) -> tuple[np.ndarray, np.ndarray]:
     """A draw carries the estimator's bias twice: its own and the estimate's (Kilian, 1998).
 
-    The second is removed only as far as the VAR stays stable.
+    The correction stops short of making the estimate unstable, or any draw if `stable` is set.
     """
     if not len(slopes):
         return slopes, sigmas
-    bias, sigma = slopes.mean(axis=0) - fit.coefficients, fit.sigma.to_numpy()
-    shares = np.linspace(1, 0, 21) if largest_root(fit.coefficients) < 1 else np.zeros(0)
-    share = next((s for s in shares if largest_root(fit.coefficients - s * bias) < 1), 0)
-    stretch = np.linalg.solve(sigmas.mean(axis=0), sigma)
-    return slopes - (1 + share) * bias, stretch.T @ sigmas @ stretch
+    mean = slopes.mean(axis=0)
+    shift = mean - _less(fit.coefficients, mean - fit.coefficients)
+    slopes = np.array([_less(draw, shift) for draw in slopes]) if stable else slopes - shift
+    stretch = np.linalg.solve(sigmas.mean(axis=0), fit.sigma.to_numpy())
+    return slopes, stretch.T @ sigmas @ stretch
+
+
+def _less(coefficients: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """Take away as much of the bias as leaves the VAR stable."""
+    tries = (coefficients - share * bias for share in np.linspace(1, 0, 20, endpoint=False))
+    return next((tried for tried in tries if largest_root(tried) < 1), coefficients)
 
 
 def _stretches(fit: VarFit, firsts: np.ndarray, block: int) -> Iterator[Moments]:
@@ -122,4 +130,4 @@ def _regular(grams: np.ndarray) -> np.ndarray:
     with np.errstate(all="ignore"):
         spread = np.sqrt(np.diagonal(grams, axis1=1, axis2=2))[..., None]
         scaled = np.nan_to_num(grams / (spread * spread.mT), posinf=0, neginf=0)
-    return (np.linalg.eigvalsh(scaled) > DEPENDENT).all(axis=1)
+    return np.linalg.eigvalsh(scaled).min(axis=1, initial=1) > DEPENDENT

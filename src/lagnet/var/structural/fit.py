@@ -13,7 +13,7 @@ from lagnet.errors import InputError, check_choice, check_count
 from lagnet.var.fit import VarFit
 from lagnet.var.solve import checked_cholesky
 from lagnet.var.structural import likelihood
-from lagnet.var.structural.bootstrap import bands, default_block, resample
+from lagnet.var.structural.bootstrap import bands, default_block, resample, unbiased
 from lagnet.var.structural.diagnostics import Verdict, chi_squared
 from lagnet.var.structural.pattern import Pattern, make_pattern
 from lagnet.var.structural.responses import (
@@ -56,7 +56,7 @@ class Paths:
 class SvarFit:
     """A u = B e, for a VAR's errors u and uncorrelated shocks e of unit variance."""
 
-    var: VarFit
+    var: VarFit = field(repr=False)
     pattern: Pattern
     long_run: bool
     iterations: int
@@ -161,6 +161,7 @@ class SvarFit:
         block: int | None,
     ) -> Paths:
         check_count("draws", draws, least=0)
+        check_count("seed", seed, least=0)
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, such as 0.9, not {level!r}.")
         impact = SHOCKS[kind](self.sigma) if kind in SHOCKS else self.impact.to_numpy()
@@ -170,7 +171,7 @@ class SvarFit:
         block = default_block(self.var) if block is None else block
         if (key := (draws, seed, block)) not in self._draws:
             self._draws.clear()
-            self._draws[key] = resample(self.var, *key)
+            self._draws[key] = unbiased(self.var, *resample(self.var, *key), self.long_run)
         coefficients, sigmas = self._draws[key]
         impacts = SHOCKS[kind](sigmas) if kind in SHOCKS else self._refit(coefficients, sigmas)
         kept = np.isfinite(impacts).all(axis=(1, 2))
@@ -189,7 +190,9 @@ class SvarFit:
 
     def _refit(self, coefficients: np.ndarray, sigmas: np.ndarray) -> np.ndarray:
         """Other VARs' impact matrices under the same restrictions, NaN where none is found."""
-        kept = np.array([not self.long_run or largest_root(draw) < 1 for draw in coefficients], bool)
+        kept = np.array(
+            [not self.long_run or largest_root(draw) < 1 for draw in coefficients], bool
+        )
         points = np.full((len(sigmas), *self.point.shape), np.nan)
         targets = _target(coefficients[kept], sigmas[kept], self.long_run)
         points[kept] = likelihood.refit(self.pattern, targets, self.point, self.iterations)

@@ -23,7 +23,10 @@ def estimate(pattern: Pattern, sigma: np.ndarray, iterations: int) -> np.ndarray
     pattern.check_order()
     starts = pattern.starts(sigma, 3 if pattern.one_peak else STARTS)
     _check_rank(pattern, starts[1:])
-    starts = starts[np.isfinite(misfit(starts, sigma))][: 1 if pattern.one_peak else None]
+    if pattern.one_peak:
+        starts = _regressions(pattern, starts[0], sigma)[None]
+    else:
+        starts = starts[np.isfinite(misfit(starts, sigma))]
     found, converged = climb(pattern, starts, sigma, iterations)
     if not converged.any():
         raise InputError(
@@ -72,7 +75,7 @@ def climb(
     """Go uphill from each start. Returns where each ended, and whether that is a peak."""
     points, sigma = starts.copy(), np.broadcast_to(sigma, starts[:, 0].shape)
     heights, converged = misfit(points, sigma), np.zeros(len(points), bool)
-    active = np.arange(len(points))
+    active, (matrix, row, column) = np.arange(len(points)), pattern.free
     for iteration in range(iterations):
         step, size = _step(pattern, points[active], sigma[active], iteration >= SCORING_STEPS)
         converged[active] = size < TOLERANCE
@@ -80,7 +83,7 @@ def climb(
         waiting, stuck = active, np.zeros(len(points), bool)
         for _ in range(20):
             trial = points[waiting]
-            trial[:, *pattern.free] += step
+            trial[:, matrix, row, column] += step
             reached = misfit(trial, sigma[waiting])
             better = reached <= heights[waiting] * (1 + 1e-11) + 1e-11
             points[waiting[better]], heights[waiting[better]] = trial[better], reached[better]
@@ -104,6 +107,18 @@ def std_errors(pattern: Pattern, point: np.ndarray, nobs: int) -> np.ndarray:
         information, scale = _information(pattern, point)
         variances[pattern.free] = np.diag(np.linalg.inv(information)) / scale**2
     return np.sqrt(variances / nobs)
+
+
+def _regressions(pattern: Pattern, start: np.ndarray, sigma: np.ndarray) -> np.ndarray:
+    """Each equation by least squares, which is the peak wherever its variance is free."""
+    (a, b), unit = start, np.eye(len(sigma))
+    slopes = np.isnan(pattern.entries[0]) & (unit == 0)
+    grams = np.where(slopes[:, :, None] & slopes[:, None], sigma, unit)
+    a = a - np.linalg.solve(grams, (a @ sigma * slopes)[..., None])[..., 0]
+    spread = np.sqrt(np.vecdot(a @ sigma, a))
+    b = np.where(np.isnan(pattern.entries[1]), spread * unit, b)
+    scale = np.where(pattern.pinned[0].any(axis=1), 1, b.diagonal() / spread)
+    return np.stack([a * scale[:, None], b])
 
 
 def _directions(pattern: Pattern, points: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -39,7 +39,7 @@ class Pattern:
     def cholesky(self) -> bool:
         return np.array_equal(self.entries, recursive(len(self.names)), equal_nan=True)
 
-    @property
+    @cached_property
     def one_peak(self) -> bool:
         """Whether the model is a chain of regressions, whose likelihood has a single maximum."""
         a, b = (self.entries != 0) & ~np.eye(len(self.names), dtype=bool)

@@ -1,0 +1,24 @@
+"""The svar stage, with coins and restrictions set by name."""
+
+import numpy as np
+import pandas as pd
+from builds import findings, lagnet_run
+
+import lagnet
+
+SMALL = {"source": "simulated", "simulation": {"coins": 5, "hours": 400}}
+
+
+def test_named_coins_and_restrictions_reach_the_findings(tmp_path):
+    coins = ["SIM3", "SIM1", "SIM4"]
+    svar = {"coins": coins, "A": {"SIM1": {"SIM3": "free"}, "SIM4": {"SIM3": "free"}}, "draws": 50}
+    lagnet_run(tmp_path, "svar", **SMALL, svar=svar)
+    returns = pd.read_parquet(tmp_path / "results/trial/returns.parquet")[coins]
+    model = lagnet.fit_svar(lagnet.fit_var(returns, 2), [[1, 0, 0], [np.nan, 1, 0], [np.nan, 0, 1]])
+    numbers = findings(tmp_path, "svar")["numbers"]
+    assert numbers["coins"] == "SIM3, SIM1, SIM4"
+    np.testing.assert_allclose([numbers[key] for key in ("lr", "df", "p")], model.lr_test)
+    assert numbers["first_least_share"] < 0.1 < numbers["first_most_share"]
+    sheet = pd.read_csv(tmp_path / "results/trial/svar/responses.csv")
+    np.testing.assert_allclose(sheet["value"], model.irf(6).values.ravel())
+    assert len(list(tmp_path.glob("figures/trial/svar_*.pdf"))) == 4
