@@ -1,35 +1,47 @@
 # %% [markdown]
 # # Screened log returns
+# Returns never span a gap and nothing is filled. Every coin that is left out has a reason.
 
 # %%
-from lagnet.market.read import read_prices
-from lagnet.market.returns import log_returns
-from lagnet.pipeline.findings import save_findings
+import sys
+
+from lagnet.market import bars, quality
+from lagnet.market.read import read_panel, read_prices
+from lagnet.market.screen import screen
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
 
 job = current_job("returns")
-file = job.settings["file"]
-prices = read_prices(file) if file else load(job.input["prices"])
+settings = job.settings
+files, is_prices = settings["files"], not settings["returns"]
+table = (read_prices if is_prices else read_panel)(files[0]) if files else load(job.input["prices"])
 
 # %%
-prices = prices.loc[:, prices.count() == prices.count().max()]
-pegged = ["AUD", "BUSD", "EUR", "GBP", "PAXG", "TUSD", "USDC"]
-returns = log_returns(
-    prices.loc[:, ~prices.columns.str.endswith(("UP", "DOWN")) & ~prices.columns.isin(pegged)]
-)
-
-# %%
-save(job.output["returns"], returns)
-save_manifest(job.output["manifest"], {file: "user"} if file else {})
-numbers = {
-    "coins": returns.shape[1],
-    "listed": returns.shape[1],
-    "excluded": 0,
-    "start": f"{returns.index[0]:%F}",
-    "end": f"{returns.index[-1]:%F}",
-    "step": "hour",
-    "complete_rows": len(returns.dropna()),
+table = bars.within(table, settings["start"], settings["end"])
+table = bars.trading_days(bars.resample(table, settings["resample"], is_prices), is_prices)
+choices = {key: settings[key] for key in ("min_coverage", "exclude", "keep", "drop_faults")}
+screening = screen(table, is_prices, **choices)
+numbers = quality.summary(screening) | {
+    "chose_coverage": settings["min_coverage"] is None,
+    "least_share": settings["min_coverage"],
+    "drops_faults": settings["drop_faults"],
+    "from_prices": is_prices,
 }
-save_findings(job.output["numbers"], numbers)
+for line in quality.notices(screening, numbers):
+    print(line, file=sys.stderr)
+
+# %%
+save(job.output["returns"], screening.returns)
+save(job.output["plots"], quality.picture(screening))
+save(
+    job.output["screening"],
+    {
+        "numbers": numbers,
+        "coverage": screening.coverage.drop([*screening.reasons]),
+        "exclusions": quality.exclusions(screening),
+        "faults": quality.faults(screening, table),
+    },
+)
+if files:
+    save_manifest(job.output["manifest"], dict.fromkeys(files, "supplied by the user"))

@@ -1,41 +1,60 @@
 """From raw prices to screened returns and capitalisations."""
 
-FOLDER = Path(SETTINGS["data"], "crypto2021")
-PRICE_FILE = {"files": SETTINGS["prices"], "binance": str(FOLDER / "prices.csv.gz")}.get(SOURCE)
-CAPITALISATION_FILE = SETTINGS["capitalisation"] or (
-    str(FOLDER / "capitalisation.csv") if SOURCE == "binance" else None
-)
+
+include: "download.smk"
+
+
 PLANTED = f"{RESULTS}/simulated/planted.parquet"
+OWN_FILES = [path for path in (SETTINGS["prices"], SETTINGS["returns"]) if path]
+if SOURCE == "files" and len(OWN_FILES) != 1:
+    print("Error: Give either --prices or --returns, or a study with a source.", file=sys.stderr, flush=True)
+    os._exit(1)
+OWN_FILES += [str(f) for path in OWN_FILES if (f := Path(path).with_name("asset_details.csv")).exists()]
+PRICES, PROVIDED = {}, {}
+if SOURCE == "binance":
+    PRICES["prices"] = rules.download_prices.output.prices
+if DOWNLOADS_CAPITALISATION:
+    PROVIDED["provided"] = rules.download_capitalisation.output.table
 
-stage("returns", files=[RETURNS, CAPITALISATION])
+stage(
+    "returns",
+    figures=["returns_coverage"],
+    tables=["returns_reasons", "returns_exclusions", "returns_faults"],
+    files=[RETURNS, CAPITALISATION],
+)
 
+if SOURCE == "simulated":
 
-rule simulate:
-    output:
-        prices=f"{RESULTS}/simulated/prices.parquet",
-        capitalisation=f"{RESULTS}/simulated/capitalisation.parquet",
-        planted=PLANTED,
-    log:
-        logs("simulate"),
-    params:
-        **step("simulate", "simulation", "seed"),
-    resources:
-        **sized(),
-    shell:
-        RUN
+    rule simulate:
+        output:
+            prices=f"{RESULTS}/simulated/prices.parquet",
+            capitalisation=f"{RESULTS}/simulated/capitalisation.parquet",
+            planted=PLANTED,
+        log:
+            logs("simulate"),
+        params:
+            **step("simulate", "simulation", "seed"),
+        resources:
+            **sized(),
+        shell:
+            RUN
+
+    PRICES["prices"] = rules.simulate.output.prices
+    PROVIDED["provided"] = rules.simulate.output.capitalisation
 
 
 rule screen:
     input:
-        **({"prices": rules.simulate.output.prices} if SOURCE == "simulated" else {}),
+        **PRICES,
     output:
         returns=RETURNS,
-        numbers=numbers("returns"),
-        manifest=manifest("prices"),
+        screening=SCREENING,
+        plots=plots("returns"),
+        **({"manifest": manifest("prices")} if OWN_FILES else {}),
     log:
         logs("screen"),
     params:
-        **step("returns", file=PRICE_FILE, state=fingerprint(PRICE_FILE)),
+        **step("returns", "screen", "returns", files=[*map(portable, OWN_FILES)], state=fingerprint(*OWN_FILES)),
     resources:
         **sized(),
     shell:
@@ -44,14 +63,16 @@ rule screen:
 
 rule capitalisation:
     input:
-        returns=RETURNS,
-        **({"simulated": rules.simulate.output.capitalisation} if SOURCE == "simulated" else {}),
+        screening=SCREENING,
+        **PROVIDED,
     output:
         capitalisation=CAPITALISATION,
+        numbers=numbers("returns"),
+        manifest=manifest("capitalisation"),
     log:
         logs("capitalisation"),
     params:
-        **step("capitalisation", file=CAPITALISATION_FILE, state=fingerprint(CAPITALISATION_FILE)),
+        **step("capitalisation", "capitalisation", "market_cap.date", state=fingerprint(SETTINGS["capitalisation"])),
     resources:
         **sized(),
     shell:

@@ -83,3 +83,30 @@ def choose_dates(
         within = [date for date in dates if start < date <= end]
         dates = within[:: -max(1, -(-len(within) // (MOST_DATES - 1)))]
     return chosen, sorted({chosen, *dates})
+
+
+def choose_capitalisation(
+    coins: pd.Index,
+    provided: pd.DataFrame | None,
+    own: pd.DataFrame | None,
+    period: tuple[str, str],
+    wanted: str | None = None,
+) -> tuple[pd.DataFrame, str | None]:
+    """The coins' capitalisations at the dates to report, and the date to use.
+
+    The user's `own` fill the gaps of a provider's, and win where both have a value. If they are of
+    one date, they count for the date in use.
+    """
+    table = pd.DataFrame(index=coins) if provided is None else match_coins(provided, coins)
+    if own is not None:
+        matched = match_coins(own, coins)
+        if matched.empty and table.empty:
+            raise InputError(
+                f"The capitalisations are of {listing(own.index, 5)}, and none is of the coins "
+                f"{listing(coins, 5)}. Use the same tickers in both."
+            )
+        if matched.shape[1] == 1 and not table.empty and wanted not in matched:
+            matched.columns = [choose_dates([*table], *period, wanted)[0]]
+        table = matched.combine_first(table).reindex(coins)
+    date, dates = choose_dates([*table], *period, wanted)
+    return table[dates], date

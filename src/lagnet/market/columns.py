@@ -114,8 +114,9 @@ def _coin_column(
 ) -> list[int]:
     for heading in sorted(layouts.COINS, key=lambda h: h in ("assetid", "permno") and not time):
         for k in rest:
-            words = any(not is_number(cell) for cell in sheet.sample[k])
-            if keys[k] == heading and (words or heading in layouts.NUMBERED_COINS):
+            if keys[k] == heading and (
+                heading in layouts.NUMBERED_COINS or not all(map(is_number, sheet.sample[k]))
+            ):
                 return [k]
     stamps = sheet.sample[time[0]] if time else []
     if not time and not keys[0] and _is_text(sheet.sample[0]):

@@ -123,3 +123,10 @@ def _holidays(first: int, last: int) -> np.ndarray:
             sundays + 1,
         ]
     )
+
+
+def bar_length(interval: str) -> pd.Timedelta:
+    """The length of a bar that is written as exchanges do: 1s, 5m, 4h, 1d, 1w or 1mo."""
+    units = {"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week", "mo": "month"}
+    count = interval.rstrip("smhdwo")
+    return pd.Timedelta(seconds=int(count) * UNITS[units[interval.removeprefix(count)]])

@@ -66,8 +66,13 @@ def read_fields(path: str | Path, fields: Sequence[str]) -> dict[str, pd.DataFra
     path = Path(path).expanduser()
     if not path.exists():
         raise InputError(f"{path} does not exist.")
+    return read_files(_tables_in(path) if path.is_dir() else [path], fields, path)
+
+
+def read_files(files: list[Path], fields: Sequence[str], path: Path) -> dict[str, pd.DataFrame]:
+    """As `read_fields`, for some files of the folder `path`."""
     blocks: dict[str, list[Block]] = {}
-    for file in _tables_in(path) if path.is_dir() else [path]:
+    for file in files:
         with reading(file):
             for field, block in _read_file(file, fields, path.is_dir()).items():
                 blocks.setdefault(field, []).append(block)

@@ -1,0 +1,42 @@
+# %% [markdown]
+# # Binance's prices
+# From the ready panel of 2021 where the data folder has it, and else from Binance's archive.
+
+# %%
+from pathlib import Path
+
+from lagnet.market.bars import within
+from lagnet.market.download.binance import download_bars
+from lagnet.market.download.client import otherwise
+from lagnet.market.read import read_prices
+from lagnet.pipeline.inputs import save_manifest
+from lagnet.pipeline.job import current_job
+from lagnet.pipeline.store import save
+
+job = current_job("download_prices")
+settings, panel = job.settings, job.settings["panel"]
+request = {key: settings[key] for key in ("data", "symbols", "start", "end", "interval", "quote")}
+
+# %%
+if panel and Path(panel).exists():
+    prices, files = within(read_prices(panel), settings["start"], settings["end"]), [panel]
+    prices = prices.loc[:, prices.columns.isin([symbol.upper() for symbol in settings["symbols"]])]
+else:
+    folder = Path(settings["data"], "binance", settings["interval"], "<PAIR>").absolute()
+    advice = f"Run again to resume, or put Binance's zip files in {folder}"
+    if panel:
+        advice += (
+            f", or a table of hourly closing prices, one column a coin, at {Path(panel).absolute()}"
+        )
+    with otherwise(advice + ". --data chooses that folder."):
+        download = download_bars(**request, settings=settings["download"], fields=["close"])
+    prices, files = download.bars["close"], download.files
+for symbol, last in settings["until"].items():
+    if symbol in prices:
+        prices[symbol] = within(prices[[symbol]], None, last)[symbol]
+
+# %%
+save(job.output["prices"], prices)
+save_manifest(
+    job.output["manifest"], dict.fromkeys(files, "Binance spot prices, in the data folder")
+)

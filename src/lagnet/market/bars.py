@@ -1,0 +1,66 @@
+"""Choosing a study's bars: its period, their length, and the days that its market trades."""
+
+import numpy as np
+import pandas as pd
+
+from lagnet.errors import InputError
+from lagnet.market.grid import bar_length, closes_at_weekends, spacing, step_name
+
+
+def within(table: pd.DataFrame, start: str | None, end: str | None) -> pd.DataFrame:
+    """The rows from `start` to `end`. An end that is a date includes its whole day."""
+    if not start and not end:
+        return table
+    _need_times(table, "A start or an end")
+    try:
+        part = table.loc[start:end]  # type: ignore[misc]
+    except (TypeError, ValueError):
+        raise InputError(
+            f"The period from {start} to {end} has a date that does not exist."
+        ) from None
+    if len(part) < 2:
+        raise InputError(
+            f"The period from {start or 'the start'} to {end or 'the end'} has no returns: the "
+            f"data runs from {table.index[0]:%F} to {table.index[-1]:%F}."
+        )
+    return part
+
+
+def trading_days(table: pd.DataFrame, prices: bool) -> pd.DataFrame:
+    """Without the closed days, where a weekday market's file has blank or repeated rows for them."""
+    if not isinstance(table.index, pd.DatetimeIndex) or step_name(table.index) != "day":
+        return table
+    change = table - table.ffill().shift() if prices else table
+    moved = (table.notna() & (change != 0)).sum(axis=1)
+    listed = (table.ffill().notna() & table.bfill().notna()).sum(axis=1)
+    traded = (2 * moved > listed).to_numpy()
+    if closes_at_weekends(table.index[traded]) and not closes_at_weekends(table.index):
+        return table[traded]
+    return table[table.notna().any(axis=1)] if closes_at_weekends(table.index) else table
+
+
+def resample(table: pd.DataFrame, interval: str | None, prices: bool) -> pd.DataFrame:
+    """Longer bars, stamped at their start: the last price in each, or the sum of all its returns."""
+    if not interval:
+        return table
+    _need_times(table, "screen.resample")
+    length = bar_length(interval)
+    if length.total_seconds() < 0.8 * spacing(table.index):
+        raise InputError(
+            f"screen.resample is {interval}, which is shorter than the data's bars "
+            f"({step_name(table.index)})."
+        )
+    if period := {"1w": "W", "1mo": "M"}.get(interval):
+        starts = table.index.tz_localize(None).to_period(period).start_time.tz_localize("UTC")
+    else:
+        starts = table.index.floor(length)
+    if prices:
+        return table.where(table > 0).groupby(starts).last()
+    groups = table.groupby(starts)
+    sizes = groups.size().to_numpy()[:, None]
+    return groups.sum().where((groups.count() == sizes) & (sizes >= 0.8 * np.median(sizes)))
+
+
+def _need_times(table: pd.DataFrame, what: str) -> None:
+    if not isinstance(table.index, pd.DatetimeIndex) or len(table) < 2:
+        raise InputError(f"{what} needs data with a column of times.")

@@ -1,0 +1,114 @@
+"""What screening dropped and why: numbers, tables, notices and the data of the coverage picture."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lagnet.errors import listing
+from lagnet.market.grid import closes_at_weekends, step_name, steps
+from lagnet.market.screen import COVERAGE, Screening, by_reason
+
+PICTURE = 400, 480  # the most rows and columns of the coverage picture
+GROUPS = ["kept", COVERAGE, "excluded for another reason"]
+
+
+def summary(screening: Screening) -> dict[str, Any]:
+    index, present = screening.listed.index, screening.returns.notna()
+    complete, possible = int(present.all(axis=1).sum()), int(present.any(axis=1).sum())
+    first, last = _labels(index[[0, -1]], "%Y-%m-%d")
+    kept = ~screening.listed.columns.isin(screening.reasons)
+    return {
+        "coins": present.shape[1],
+        "listed": screening.listed.shape[1],
+        "excluded": len(screening.reasons),
+        "any_excluded": bool(screening.reasons),
+        "gappy": [*screening.reasons.values()].count(COVERAGE),
+        "start": first,
+        "end": last,
+        "step": step_name(index),
+        "weekdays": closes_at_weekends(index),
+        "complete_rows": complete,
+        "possible_rows": possible,
+        "complete_share": complete / possible,
+        "most_lost": 2 * complete < possible,
+        "faulty_values": sum(int(cells[:, kept].sum()) for cells in screening.faults.values()),
+    }
+
+
+def exclusions(screening: Screening) -> pd.DataFrame:
+    """Each excluded coin, the best covered first."""
+    coverage = 100 * screening.coverage
+    rows = [(coin, reason, coverage[coin]) for coin, reason in sorted(screening.reasons.items())]
+    table = pd.DataFrame(rows, columns=["Coin", "Reason", "Coverage (%)"])
+    return table.sort_values("Coverage (%)", ascending=False, kind="stable")
+
+
+def faults(screening: Screening, table: pd.DataFrame) -> pd.DataFrame:
+    """The gaps within each coin's history in `table`, by kind. Kept coins come first."""
+    present = table.notna().to_numpy()
+    traded = present.any(axis=1)
+    alive = np.logical_or.accumulate(present) & np.logical_or.accumulate(present[::-1])[::-1]
+    kinds = screening.faults | {"halt or missing price": alive & ~present & traded[:, None]}
+    rows = []
+    for kind, cells in kinds.items():
+        counts = cells.sum(axis=0)
+        for k in np.flatnonzero(counts):
+            coin = table.columns[k]
+            rows.append(
+                (coin, kind, counts[k], cells[:, k].argmax(), coin not in screening.reasons)
+            )
+    rows.sort(key=lambda row: (not row[4], -row[2], row[0]))
+    known = np.flatnonzero(traded)
+    skipped = np.diff(steps(table.index)[known]) - 1
+    if skipped.any():
+        first = known[np.flatnonzero(skipped)[0]] + 1
+        rows.insert(0, ("all", "outage or market closed", skipped.sum(), first, True))
+    found = pd.DataFrame(rows, columns=["Coin", "Fault", "Bars", "First near", "Coin kept"])
+    found["First near"] = _labels(table.index[found["First near"].to_numpy(int)], "%Y-%m-%d %H:%M")
+    return found
+
+
+def notices(screening: Screening, numbers: dict[str, Any]) -> list[str]:
+    """What a user must hear of at once."""
+    lines = [
+        f"Left out as {why}: {listing(coins)}."
+        for why, coins in by_reason(screening.reasons).items()
+    ]
+    for kind, cells in screening.faults.items():
+        coins = screening.listed.columns[cells.any(axis=0)].difference([*screening.reasons])
+        lines += [f"Made a gap at a {kind}: {listing(coins)}."] if len(coins) else []
+    if numbers["complete_share"] < 0.9:
+        gappiest = screening.coverage.drop([*screening.reasons]).nsmallest(5)
+        lines.append(
+            f"Only {numbers['complete_share']:.0%} of the bars have a return for every coin. The "
+            f"gappiest are {listing(gappiest.index[gappiest < 1])}: see screen.min_coverage."
+        )
+    return lines
+
+
+def picture(screening: Screening) -> dict[str, Any]:
+    """Shares of returns present by coin and span of rows, with the coins grouped by their fate."""
+    present = screening.listed.notna().iloc[1:]
+    fate = [screening.reasons.get(coin, "kept") for coin in present]
+    groups = np.array([GROUPS.index(f) if f in GROUPS else 2 for f in fate])
+    order = np.lexsort([-present.sum(), groups])
+    order = order[np.linspace(0, len(order) - 1, min(len(order), PICTURE[0])).round().astype(int)]
+    starts = np.unique(np.linspace(0, len(present), PICTURE[1], endpoint=False).astype(int))
+    sizes = np.diff(starts, append=len(present))
+    cells = present.to_numpy()
+    complete = cells[:, groups == 0].all(axis=1)
+    return {
+        "present": (np.add.reduceat(cells[:, order], starts, dtype=np.float32) / sizes[:, None]).T,
+        "complete": np.add.reduceat(complete, starts, dtype=float) / sizes,
+        "coins": [*present.columns[order]],
+        "groups": groups[order],
+        "counts": [[name, int((groups == k).sum())] for k, name in enumerate(GROUPS)],
+        "times": _labels(present.index[starts], "%Y-%m-%d %H:%M"),
+    }
+
+
+def _labels(index: pd.Index, form: str) -> list[str]:
+    if not isinstance(index, pd.DatetimeIndex):
+        return [f"row {label}" for label in index]
+    return [label.removesuffix(" 00:00") for label in index.strftime(form)]
