@@ -1,5 +1,6 @@
 """Running the workflow from a test."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -20,3 +21,12 @@ def lagnet_run(folder, *arguments, check=True, **settings):
 
 def findings(folder, stage, study="trial"):
     return json.loads((folder / "results" / study / "numbers" / f"{stage}.json").read_text())
+
+
+def built(folder):
+    """A digest of every file that a build made, but for its logs and provenance."""
+    return {
+        file.relative_to(folder): hashlib.sha256(file.read_bytes()).hexdigest()
+        for file in folder.rglob("*")
+        if file.is_file() and not {".snakemake", "logs", "provenance.json"} & set(file.parts)
+    }

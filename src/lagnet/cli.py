@@ -33,6 +33,7 @@ def parser() -> argparse.ArgumentParser:
     own.add_argument("--returns", metavar="PATH", help="your log returns")
     run.add_argument("--capitalisation", metavar="PATH", help="your capitalisations")
     run.add_argument("--out", metavar="DIR", default=".", help="where to build (default: here)")
+    run.add_argument("--slurm", action="store_true", help="submit the steps to a Slurm cluster")
     return top
 
 
@@ -40,6 +41,8 @@ def main() -> None:
     known, rest = parser().parse_known_args()
     options = {key: value for key, value in vars(known).items() if value is not None}
     del options["command"]
+    if options.pop("slurm"):
+        rest = [*rest, "--profile", str(HOME / "workflow/profiles/slurm")]
     out = Path(options.pop("out")).expanduser().absolute()
     # Through the environment, since --config would parse a path as YAML and is the user's to give.
     os.environ["LAGNET_OPTIONS"] = json.dumps({"config": options, "origin": str(Path.cwd())})
@@ -51,12 +54,15 @@ def main() -> None:
 
 def run(out: Path, arguments: list[str]) -> bool:
     from snakemake.cli import args_to_api, parse_args
+    from snakemake.utils import available_cpu_count
 
-    ours = ["--cores", "all", "--snakefile", str(HOME / "Snakefile"), f"--directory={out}"]
+    ours = ["--scheduler", "greedy", "--snakefile", str(HOME / "Snakefile"), f"--directory={out}"]
     if (out / "results").is_dir() and not (out / ".snakemake/metadata").is_dir():
         ours.append("--forceall")  # without Snakemake's records, no result is known to be current
     # The last of our flags takes no value, so the user's targets can follow it.
     snakemake, args = parse_args([*ours, "--rerun-incomplete", *arguments])
+    if args.cores is None and args.jobs is None:
+        args.cores = available_cpu_count()
     if not args.dryrun:
         claim(out)
         shutil.rmtree(out / ".snakemake/locks", ignore_errors=True)  # those of a dead build
@@ -97,7 +103,7 @@ class Progress(logging.Filter):
 
     def _failure(self, job: dict[str, Any]) -> None:
         logs = [Path(log) for log in job["log"] if Path(log).is_file()]
-        if job["aux"].get("external_jobid") and logs:  # a cluster's job cannot reach the terminal
+        if len(logs) > 1:  # with a log of the cluster's, the job could not reach the terminal
             _say(logs[0].read_text(encoding="utf-8").partition("\n")[2].rstrip())
         if self.names.pop(job["jobid"], None):
             _say(f"The step {job['rule_name']} failed. Log: {listing(map(Path.absolute, logs))}")

@@ -6,6 +6,7 @@ stage("claims", tables=["claims"])
 
 
 rule judge_claims:
+    localrule: True
     input:
         statistics=numbers("statistics"),
         **({} if STAGES["audit"]["left_out"] else {"audit": plots("audit")}),
@@ -15,7 +16,5 @@ rule judge_claims:
         logs("judge_claims"),
     params:
         **step("claims", "audit.level", authors=AUTHORS, uses=[HOME / file for file in ("paper/claims.yaml", AUTHORS) if file]),
-    resources:
-        **sized(),
     shell:
         RUN

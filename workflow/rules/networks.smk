@@ -54,6 +54,8 @@ rule edges:
         numbers=numbers("networks"),
     log:
         logs("edges"),
+    group:
+        "replication"
     params:
         **step("edges", "threshold"),
     resources:

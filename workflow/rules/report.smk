@@ -54,6 +54,8 @@ for name, declared in STAGES.items():
                 png=shown(FIGURES, figures, "png", name),
             log:
                 logs(f"{name}_figures"),
+            group:
+                "figures"
             params:
                 **step("figures", uses=[module_file(drawer)], drawer=drawer, names=figures, simulated=SOURCE == "simulated"),
             resources:

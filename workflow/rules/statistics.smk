@@ -21,6 +21,8 @@ rule replication:
         plots=plots("statistics"),
     log:
         logs("replication"),
+    group:
+        "replication"
     params:
         **step("replication", "threshold"),
     resources:

@@ -66,5 +66,5 @@ def compare(reference: dict[str, Any], rebuilt: dict[str, Any]) -> tuple[list[st
         lines += [f"  {line}" for line in changed[:20]]
     moved = [*differences(reference | {"origin": None}, rebuilt | {"origin": None})]
     tolerance = f"a relative {RELATIVE:g} or an absolute {ABSOLUTE:g}"
-    lines += [f"{len(moved) or 'No'} numbers moved by more than {tolerance}."]
+    lines += [f"{len(moved) or 'None'} of the numbers moved by more than {tolerance}."]
     return lines + [f"  {line}" for line in moved], len(moved)

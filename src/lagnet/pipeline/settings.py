@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
+from fractions import Fraction
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ _PARSERS: dict[str, Any] = {
     "null": {"": None, "null": None, "~": None}.__getitem__,
     "boolean": lambda text: _WORDS[text.lower()],
     "integer": int,
-    "number": float,
+    "number": lambda text: float(Fraction(text)),  # which, unlike float, refuses nan and inf
 }
 
 
@@ -139,7 +140,7 @@ def _typed(value: Any, part: dict[str, Any], key: str, origin: Path) -> Any:
         try:
             if kind in kinds:
                 return parse(str(value))
-        except (KeyError, ValueError):
+        except (KeyError, ValueError, ArithmeticError):
             continue
     if part.get("format") == "path":
         return os.path.normpath(origin / Path(str(value)).expanduser())

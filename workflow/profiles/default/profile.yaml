@@ -1,3 +1,0 @@
-rerun-incomplete: true
-scheduler: greedy
-latency-wait: 1
