@@ -58,6 +58,11 @@ def benchmark_noise(returns: pd.DataFrame, seed: int = 0) -> np.ndarray:
     return (noise - noise.mean(axis=0)) / noise.std(axis=0)
 
 
+def density(coins: int) -> float:
+    """The share of pairs that are edges: 3%, or more where that would leave too few to count."""
+    return max(0.03, 1.5 / coins)
+
+
 def small_panel(coins: int) -> int:
     """How many coins the variant "small" keeps."""
     return max(min(LEAST_COINS, coins), coins // 3)
@@ -71,8 +76,8 @@ def planted_markets(
     coins = small_panel(everyone) if variant == "small" else everyone
     for number in range(replicates * (everyone // coins)):
         rng = np.random.default_rng([seed, list(VARIANTS).index(variant), number])
-        density = max(0.03, 1.5 / coins)
-        effects = planted_effects(rng, coins, density, positive=variant in ("positive", "hub"))
+        positive = variant in ("positive", "hub")
+        effects = planted_effects(rng, coins, density(coins), positive=positive)
         if variant == "hub":
             effects[0] = (rng.random(coins) < HUB_REACH) * rng.uniform(0.02, 0.06, coins)
             effects[0, 0] = OWN_LAG
