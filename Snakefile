@@ -49,6 +49,4 @@ onsuccess:
     made = {str(path) for job in workflow.dag.jobs for path in job.output}
     if any(job.rule.name == "all" for job in workflow.dag.jobs):
         drop_leftovers(Path(RESULTS), made)
-    for label, path in MAIN_OUTPUTS.items():
-        if any(output.startswith(path) for output in made):
-            print(f"{label + ':':<15}{os.path.abspath(path)}")
+    announce(lambda path: any(output.startswith(path) for output in made))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lagnet.errors import InputError, listing
-from lagnet.pipeline.folder import claim
+from lagnet.pipeline.folder import announce, claim
 from lagnet.pipeline.home import HOME
 
 
@@ -67,15 +67,16 @@ def run(out: Path, arguments: list[str]) -> bool:
         claim(out)
         shutil.rmtree(out / ".snakemake/locks", ignore_errors=True)  # those of a dead build
     if not (args.dryrun or args.verbose or args.printshellcmds or args.quiet is not None):
-        logging.getLogger("snakemake.logging").addFilter(Progress())
+        logging.getLogger("snakemake.logging").addFilter(Progress(whole={*args.targets} <= {"all"}))
     return bool(args_to_api(args, snakemake))
 
 
 class Progress(logging.Filter):
     """Cuts Snakemake's messages down to one line a finished step, warnings and errors."""
 
-    def __init__(self) -> None:
+    def __init__(self, whole: bool) -> None:
         super().__init__()
+        self.whole = whole  # whether everything was asked for
         self.names: dict[int, str] = {}
         self.finished: list[str] = []
         self.failed = False
@@ -99,6 +100,7 @@ class Progress(logging.Filter):
             return not self.failed and "CalledProcessError" not in record.getMessage()
         elif record.getMessage().startswith("Nothing to be done"):
             _say("Everything is up to date.")
+            announce(lambda path: self.whole and Path(path).exists())
         return False
 
     def _failure(self, job: dict[str, Any]) -> None:

@@ -42,7 +42,7 @@ def project(tmp_path_factory):
 def planned(folder, *arguments):
     """The rules that a build would run."""
     plan = lagnet_run(folder, "--study", "trial.yaml", "--dry-run", *arguments)
-    return set(re.findall(r"^(?:local)?rule (\w+):", plan.stdout + plan.stderr, re.M))
+    return set(re.findall(r"^ *(?:local)?rule (\w+):", plan.stdout + plan.stderr, re.M))
 
 
 def planned_after_editing(project, file):

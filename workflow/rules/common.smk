@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lagnet.errors import InputError, check_replicates
-from lagnet.pipeline.folder import claim, drop_leftovers
+from lagnet.pipeline.folder import announce, claim, drop_leftovers, main_outputs
 from lagnet.pipeline.home import HOME, code_hash, module_file
 from lagnet.pipeline.inputs import fingerprint
 from lagnet.pipeline.settings import load_study

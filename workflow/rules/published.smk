@@ -2,6 +2,10 @@
 
 from lagnet.networks.names import PAPER_METHODS
 
+
+include: "download.smk"
+
+
 EDGES = expand(f"{RESULTS}/networks/{{method}}/classical/edges.csv", method=PAPER_METHODS)
 GRAPHS = expand(f"{RESULTS}/networks/{{method}}/classical/network.graphml", method=PAPER_METHODS)
 
@@ -10,6 +14,8 @@ stage("networks", files=[*EDGES, *GRAPHS])
 
 
 rule published_networks:
+    input:
+        manifest=rules.download_published.output.manifest,
     output:
         edges=EDGES,
         graphs=GRAPHS,

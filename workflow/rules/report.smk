@@ -146,7 +146,7 @@ rule paper:
         RUN
 
 
-MAIN_OUTPUTS = {
+main_outputs |= {
     "Returns": RETURNS,
     "Networks": f"{RESULTS}/networks",
     "Audited edges": f"{RESULTS}/audit/edges.csv",

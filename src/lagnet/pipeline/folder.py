@@ -1,6 +1,7 @@
 """A build's folder: one build at a time, and nothing left over from earlier ones."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,15 @@ from filelock import FileLock, Timeout
 
 from lagnet.errors import InputError
 from lagnet.pipeline.job import logged_jobs
+
+main_outputs: dict[str, str] = {}  # paths by label, which the workflow fills in
+
+
+def announce(current: Callable[[str], bool]) -> None:
+    """Name the main outputs that are up to date."""
+    for label, path in main_outputs.items():
+        if current(path):
+            print(f"{label + ':':<15}{Path(path).absolute()}")
 
 
 def claim(folder: Path) -> None:
