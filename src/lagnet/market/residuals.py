@@ -1,0 +1,109 @@
+"""Returns net of the market: R - beta M, with rolling betas. Windows count time, not rows."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from lagnet.errors import InputError, check_count, listing
+from lagnet.market.grid import steps
+from lagnet.market.shift import Window
+from lagnet.market.weights import Weights, market_weights
+
+LEAST_COVER = 0.1  # the share of a window's steps that a beta needs
+
+
+@dataclass(frozen=True)
+class Residuals:
+    residuals: pd.DataFrame
+    betas: pd.DataFrame
+    market: pd.Series
+
+
+def residualise(returns: pd.DataFrame, weights: Weights, window: int = 3750) -> Residuals:
+    """Take the market out of each asset's returns.
+
+    The market M is the weighted mean of the assets present. Beta is mean(R M) / mean(M M) over the
+    `window` steps that end at and include each time, where the asset is present. It is NaN at a
+    missing return, until a whole window has passed since the asset's first return, and where
+    under a tenth of the window is present. `weights` go by name, or by position; None is equal.
+    """
+    returns = in_time_order(returns, "returns")
+    residuals, betas, market = net_of_market(
+        by_asset(returns), steps(returns.index), market_weights(weights, returns.columns), window
+    )
+    return Residuals(
+        like(returns, residuals), like(returns, betas), pd.Series(market, returns.index)
+    )
+
+
+def net_of_market(
+    values: np.ndarray, position: np.ndarray, shares: pd.Series, window: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The residuals, betas and market of asset x time returns whose rows lie at `position`."""
+    check_count("window", window)
+    market, missing = _market(values, shares)
+    observed = position[~np.isnan(market)]
+    span = observed[-1] - observed[0] + 1 if len(observed) else 0
+    if window > span:
+        raise InputError(
+            f"The window of {window} steps is longer than the returns, which span {span}. "
+            "Choose a shorter window or a longer period."
+        )
+    rolling, pattern = Window(position, window), None
+    betas, residuals = np.empty(values.shape), np.empty(values.shape)
+    for row, gaps, beta, residual in zip(values, missing, betas, residuals, strict=True):
+        if pattern is None or not np.array_equal(gaps, pattern):  # assets often share their gaps
+            pattern, present, squares = gaps, np.ones(len(row)), market * market
+            present[gaps] = squares[gaps] = 0
+            ready = np.searchsorted(position, position[present.argmax()] + window - 1)
+            few = rolling.sums(present) < ceil(LEAST_COVER * window)
+            rolling.sums(squares)
+            squares[few | (squares <= 0)] = squares[:ready] = squares[gaps] = np.nan
+        np.multiply(row, market, out=beta)[gaps] = 0
+        np.divide(rolling.sums(beta), squares, out=beta)
+        np.subtract(row, np.multiply(beta, market, out=residual), out=residual)
+    return residuals, betas, market
+
+
+def in_time_order(table: pd.DataFrame, what: str) -> pd.DataFrame:
+    """A table of numbers with distinct assets and times, sorted by time."""
+    if table.empty:
+        raise InputError(f"{what} is empty: it needs one column an asset and one row a time.")
+    text = table.columns[[dtype.kind not in "fiu" for dtype in table.dtypes]]
+    if len(text):
+        raise InputError(f"{what} must be numbers, but {listing(text)} is not.")
+    table = table if table.index.is_monotonic_increasing else table.sort_index()
+    for labels in table.columns, table.index:
+        if not labels.is_unique:
+            raise InputError(f"{what} repeats {listing(labels[labels.duplicated()])}.")
+    return table
+
+
+def by_asset(table: pd.DataFrame) -> np.ndarray:
+    """The values as asset x time, each asset's together in memory."""
+    return np.ascontiguousarray(table.to_numpy(dtype=float).T)
+
+
+def like(table: pd.DataFrame, values: np.ndarray) -> pd.DataFrame:
+    """Asset x time values under a table's labels, without a copy."""
+    return pd.DataFrame(values.T, table.index, table.columns, copy=False)
+
+
+def _market(values: np.ndarray, shares: pd.Series) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The weighted mean of the assets present, and the rows that each asset misses."""
+    with np.errstate(invalid="ignore"):
+        market = shares.to_numpy() @ values
+    rows = np.flatnonzero(~np.isfinite(market))
+    total, weight, missing = np.zeros(len(rows)), np.zeros(len(rows)), []
+    for row, (name, share) in zip(values, shares.items(), strict=True):
+        part = row[rows]
+        if np.isinf(part).any():
+            raise InputError(f"{name} has infinite returns: mark them missing with NaN.")
+        absent = np.isnan(part)
+        total += share * np.where(absent, 0, part)
+        weight += share * ~absent
+        missing.append(rows[absent])
+    market[rows] = total / np.where(weight > 0, weight, np.nan)
+    return market, missing

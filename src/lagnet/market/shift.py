@@ -1,0 +1,59 @@
+"""Shifts and windows that count time, not rows.
+
+Away from gaps a shift in time is a shift in rows, so the work is a slice and a few corrections.
+"""
+
+import numpy as np
+
+_TRIANGLE = np.triu(np.ones((8, 8)))
+
+
+class Shift:
+    """Pairs each row with the one `steps` later, or earlier if negative, given rows' positions."""
+
+    def __init__(self, position: np.ndarray, steps: int) -> None:
+        length = len(position)
+        size = min(abs(steps), length)
+        early, late = slice(0, length - size), slice(size, length)
+        self.rows, self.partners = (early, late) if steps >= 0 else (late, early)
+        odd = np.ones(length, bool)
+        odd[self.rows] = position[self.partners] - position[self.rows] != steps
+        self.odd = np.flatnonzero(odd)  # the rows that the slices do not serve
+        due = position[self.odd] + steps
+        self.upto = np.searchsorted(position, due, "right")  # how many rows there are by then
+        self.exact = (self.upto > 0) & (position[self.upto - 1] == due)
+
+    def of(self, values: np.ndarray) -> np.ndarray:
+        """Each row's partner's value, NaN where there is no such row."""
+        out = np.empty(len(values))
+        out[self.rows] = values[self.partners]
+        out[self.odd] = self.at_odd(values)
+        return out
+
+    def at_odd(self, values: np.ndarray) -> np.ndarray:
+        return np.where(self.exact, values[self.upto - 1], np.nan)
+
+
+class Window:
+    """Sums over the `steps` that end at and include each row, as differences of a running total."""
+
+    def __init__(self, position: np.ndarray, steps: int) -> None:
+        self.back, self.running = Shift(position, -steps), np.zeros(len(position) + 1)
+
+    def sums(self, terms: np.ndarray) -> np.ndarray:
+        """Replace `terms` by their sums, and return it."""
+        back, total = self.back, _running_total(terms, self.running[1:])
+        np.subtract(total[back.rows], total[back.partners], out=terms[back.rows])
+        terms[back.odd] = total[back.odd] - self.running[back.upto]
+        return terms
+
+
+def _running_total(terms: np.ndarray, out: np.ndarray) -> np.ndarray:
+    """`cumsum` of finite terms, which it spoils. As a matrix product it is twice as fast."""
+    width = len(_TRIANGLE)
+    whole = len(terms) // width * width
+    blocks = terms[:whole].reshape(-1, width)
+    terms[width::width] += (blocks @ np.ones(width)).cumsum()[: (len(terms) - 1) // width]
+    np.matmul(blocks, _TRIANGLE, out=out[:whole].reshape(-1, width))
+    np.cumsum(terms[whole:], out=out[whole:])
+    return out

@@ -1,0 +1,134 @@
+"""Networks before and after the market is taken out, and the minute targets."""
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from lagnet.report import style
+
+BASIS_POINTS = 1e4
+SMALLEST = 1e-12  # eigenvalues below this are rounding error, and are drawn at it
+
+
+def residuals_networks(data: dict) -> Figure:
+    if "networks" not in data:
+        return style.blank(f"Left out. {data['reasons']['networks']}")
+    data = data["networks"]
+    figure, (counts, values, degrees) = style.panels(1, 3, height=2.4, width_ratios=[1.15, 1, 1])
+    edges = data["edges"]
+    at = np.arange(len(edges))
+    counts.barh(at - 0.2, edges["raw"], 0.4, color=style.GREY, label="Raw returns")
+    counts.barh(at + 0.2, edges["residual"], 0.4, color=style.BLUE, label="Residual returns")
+    counts.axvline(data["chance"], color=style.RED, ls=":", label="Chance, for a calibrated test")
+    counts.set_yticks(at, edges["network"] + ",\n" + edges["errors"], linespacing=0.95)
+    counts.set(title="(a) Cross-coin edges", xlabel="Edges")
+    counts.set_xlim(0, 1.05 * max(1, edges[["raw", "residual"]].max(axis=None), data["chance"]))
+    counts.xaxis.set_major_locator(MaxNLocator(3, integer=True))
+    counts.invert_yaxis()
+
+    t = data["t_values"]
+    size = np.clip(3000 / len(t["raw"]), 1, 10)
+    values.scatter(t["raw"], t["residual"], size, style.BLACK, alpha=0.4, lw=0, rasterized=True)
+    for line in values.axvline, values.axhline:
+        for sign in -1, 1:
+            line(sign * data["threshold"], color=style.GREY, lw=0.6)
+    values.set(title="(b) VAR t-values", xlabel="Raw", ylabel="Residual")
+
+    both = np.column_stack([data["degrees"]["raw"], data["degrees"]["residual"]])
+    points, coins = np.unique(both, axis=0, return_counts=True)
+    degrees.scatter(*points.T, 8 * np.sqrt(coins), style.BLACK, alpha=0.6, lw=0)
+    top = max(1, both.max())
+    degrees.plot([0, top], [0, top], color=style.GREY, lw=0.6)
+    degrees.set(title="(c) VAR out-degrees", xlabel="Raw", ylabel="Residual")
+    for axis in degrees.xaxis, degrees.yaxis:
+        axis.set_major_locator(MaxNLocator(5, integer=True))
+    style.shared_legend(figure)
+    return figure
+
+
+def residuals_pair(data: dict) -> Figure:
+    return _market(data, "pair")
+
+
+def residuals_all(data: dict) -> Figure:
+    return _market(data, "all")
+
+
+def _market(data: dict, name: str) -> Figure:
+    if name not in data:
+        return style.blank(f"Left out. {data['reasons']['minute']}")
+    data = data[name]
+    figure, unused = style.panels(height=4.7)
+    unused.remove()
+    grid = figure.add_gridspec(2, 1, height_ratios=[1.75, 1])
+    upper = grid[0].subgridspec(2, 2, width_ratios=[1, 1.05])
+    assets = data["targets"].columns
+    palette = [*style.COLOURS, *colormaps["tab20b"]([0, 4, 12, 16, 3, 6])]
+    colours = dict(zip(assets, palette, strict=False))
+    _correlations(figure.add_subplot(upper[:, 0]), data["correlations"], data["columns"])
+
+    betas = figure.add_subplot(upper[0, 1])
+    thinned = data["betas"].iloc[:: len(data["betas"]) // 1500 + 1]
+    for k, asset in enumerate(assets):
+        label, above = f" {style.short(asset, 10)}", 3 - k / 20  # matplotlib hides "_name"
+        betas.plot(thinned[asset], color=colours[asset], lw=0.8, label=label, zorder=above)
+    betas.set(title="(b) Betas", xlabel="Time (UTC)", ylabel="Beta")
+
+    spectrum, values = figure.add_subplot(upper[1, 1]), data["eigenvalues"]
+    spectrum.semilogy(range(1, len(values) + 1), values.clip(SMALLEST), "o", color=style.BLACK)
+    spectrum.set(title="(c) Eigenvalues of the targets' correlations", xlabel="Component")
+    spectrum.set(xlim=(0.5, len(values) + 0.5), ylim=(SMALLEST / 10, 10 * values[0]))
+    spectrum.set(ylabel="Eigenvalue", yticks=[SMALLEST, 1e-6, 1])
+    spectrum.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+    lower = np.ravel(grid[1].subgridspec(1, 4).subplots(squeeze=False))
+    _spread(lower[:2], data["returns"], colours, "Return", "de")
+    _spread(lower[2:], data["targets"], colours, "Target", "fg")
+    style.shared_legend(figure, 7)
+    return figure
+
+
+def _correlations(axes: Axes, matrix: np.ndarray, columns: list[list[str]]) -> None:
+    image = axes.imshow(matrix, style.DIVERGING, vmin=-1, vmax=1, interpolation="none")
+    kinds = pd.Series([kind.replace("_", " ") for kind, _ in columns])
+    groups = kinds.index.to_series().groupby(kinds, sort=False)
+    if len(columns) <= 20:
+        places = kinds.index
+        labels = [
+            f"{kind} {style.short(name, 8)}" for kind, (_, name) in zip(kinds, columns, strict=True)
+        ]
+    else:
+        places, labels = groups.mean(), list(groups.mean().index)
+    axes.set_xticks(places, labels, rotation=90, size=6)
+    axes.set_yticks(places, labels, size=6)
+    for edge in groups.min().iloc[1:] - 0.5:
+        axes.axhline(edge, color=style.BLACK, lw=0.3)
+        axes.axvline(edge, color=style.BLACK, lw=0.3)
+    axes.spines[:].set_visible(True)
+    axes.set_title("(a) Correlations")
+    axes.figure.colorbar(image, axes.inset_axes((1.03, 0, 0.04, 1)), ticks=[-1, 0, 1])
+
+
+def _spread(
+    panels: np.ndarray, table: pd.DataFrame, colours: dict, what: str, letters: str
+) -> None:
+    """Each asset's histogram, and the others against the first, over the central 98% of values."""
+    (histogram, scatter), table = panels, table * BASIS_POINTS
+    reach = np.nanquantile(table.abs(), 0.98) or 1
+    bins, first = np.linspace(-reach, reach, 42), table.columns[0]
+    sample = table.iloc[:: table.size // 8000 + 1]
+    for asset in table.columns[::-1]:
+        counts = np.histogram(table[asset].dropna(), bins)[0]
+        histogram.stairs(100 * counts / max(1, table[asset].count()), bins, color=colours[asset])
+        if asset != first:
+            dots = scatter.scatter(sample[first], sample[asset], 1.5, color=colours[asset], lw=0)
+            dots.set(alpha=0.5, rasterized=True)
+    histogram.set(
+        title=f"({letters[0]}) {what}s", xlabel=f"{what} (bp)", ylabel="Per cent of times"
+    )
+    others = style.short(table.columns[1], 10) if table.shape[1] == 2 else "Others"
+    scatter.set(title=f"({letters[1]}) {what}s", xlim=(-reach, reach), ylim=(-reach, reach))
+    scatter.set(xlabel=f"{style.short(first, 10)} (bp)", ylabel=f"{others} (bp)")

@@ -1,0 +1,154 @@
+"""A walk-forward forecast test: every forecast comes from a fit to earlier data alone."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from lagnet.errors import InputError, check_count
+from lagnet.market.grid import steps
+from lagnet.market.residuals import in_time_order
+from lagnet.market.shift import Shift
+from lagnet.market.weights import Weights, market_weights
+from lagnet.var.moments import Moments, lagged_moments
+from lagnet.var.sample import Sample
+
+MODELS = {"zero": "Zero", "own": "Own lags", "var": "VAR", "ridge": "Ridge"}
+BLOCKS, TESTED = 10, 5  # the rows are cut into equal blocks, and the last few are scored
+PENALTIES = 10.0 ** np.arange(3, -4, -1)  # per observation, on standardised regressors
+NULL = 1e-6  # a direction with less than this share of a regressor's variance gets no coefficient
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """The targets and their regressors: each lag of every target, then the features."""
+
+    values: np.ndarray  # time x asset, NaN where missing
+    lagged: list[np.ndarray]  # for each lag, every row's source row
+    features: pd.DataFrame
+
+    def regressors(self, rows: np.ndarray, typical: np.ndarray) -> np.ndarray:
+        """A missing lag counts as zero, and a missing feature as its typical value."""
+        past = [_or(self.values[source[rows]], 0) for source in self.lagged]
+        return np.hstack([*past, _or(self.features.iloc[rows].to_numpy(float), typical)])
+
+    def moments(self, rows: np.ndarray, typical: np.ndarray) -> Moments:
+        x, y = self.regressors(rows, typical), _or(self.values[rows], 0)
+        unnamed = pd.Index([])
+        return lagged_moments(Sample(y, np.arange(len(rows)), 0, unnamed, unnamed, x, unnamed))
+
+
+def walk_forward(
+    targets: pd.DataFrame,
+    weights: Weights = None,
+    horizon: int = 1,
+    lags: int = 1,
+    features: pd.DataFrame | None = None,
+) -> dict[str, pd.DataFrame]:
+    """Each model's forecasts of the later half of `targets`, refitted five times.
+
+    A target is known `horizon` steps after its time, so lag k is the target of k horizons before,
+    and training stops one horizon before the block that it forecasts. A row of `features` must be
+    known at its own time. The ridge penalty is the one that has forecast best so far.
+    """
+    check_count("horizon", horizon)
+    check_count("lags", lags)
+    targets = in_time_order(targets, "targets")
+    shares, position = market_weights(weights, targets.columns).to_numpy(), steps(targets.index)
+    features = pd.DataFrame(index=targets.index) if features is None else features
+    problem, usable = _problem(targets, features.reindex(targets.index), horizon, lags)
+    observed = usable & ~np.isnan(problem.values).all(axis=1)
+    first, least = observed.argmax(), BLOCKS * max(10, 4 * horizon)
+    if observed.sum() < least:
+        raise InputError(
+            f"A forecast test with a horizon of {horizon} and {lags} lags needs {least} rows "
+            f"that have their lags, but there are {observed.sum()}."
+        )
+    edges = np.linspace(first, len(targets), BLOCKS + 1).astype(int)[BLOCKS - TESTED - 1 :]
+    cuts = np.searchsorted(position, position[edges[:-1]] - horizon)  # where training stops
+    forecasts = {name: np.full((len(targets) - edges[0], len(shares)), np.nan) for name in MODELS}
+    typical, losses = np.zeros(features.shape[1]), np.zeros((len(PENALTIES), len(targets)))
+    moments, trained = None, first
+    for (start, stop), cut in zip(pairwise(edges), cuts, strict=True):
+        for begin in range(trained, cut, stop - start):
+            piece = slice(begin, min(begin + stop - start, cut))
+            typical = _or(problem.features.iloc[piece].mean().to_numpy(float), typical)
+            rows = begin + np.flatnonzero(observed[piece])
+            if len(rows):
+                moments = _pooled(moments, problem.moments(rows, typical))
+        trained, rows = max(cut, trained), start + np.flatnonzero(usable[start:stop])
+        if moments is None:
+            continue
+        x = problem.regressors(rows, typical) - moments.x_mean
+        own, var, ridges = _slopes(moments, lags)
+        made = {
+            "own": sum(np.split(x[:, : own.size] * own, lags, 1)),
+            "var": x[:, : own.size] @ var,
+        }
+        best = losses[:, :cut].sum(axis=1).argmin()
+        for k, slopes in enumerate(ridges):
+            forecast = x @ slopes
+            losses[k, rows] = _or(problem.values[rows] - moments.y_mean - forecast, 0) ** 2 @ shares
+            if k == best:
+                made["ridge"] = forecast
+        for name, table in forecasts.items():
+            table[rows - edges[0]] = made[name] + moments.y_mean if name in made else 0
+    return {
+        name: pd.DataFrame(table[edges[1] - edges[0] :], targets.index[edges[1] :], targets.columns)
+        for name, table in forecasts.items()
+    }
+
+
+def _problem(
+    targets: pd.DataFrame, features: pd.DataFrame, horizon: int, lags: int
+) -> tuple[_Problem, np.ndarray]:
+    """The regression, and which rows have some target at each of their lags."""
+    values, position = targets.to_numpy(dtype=float), steps(targets.index)
+    some = np.where(np.isnan(values).all(axis=1), np.nan, np.arange(len(values)))
+    usable, lagged = np.ones(len(values), bool), []
+    for lag in range(1, lags + 1):
+        source = Shift(position, -lag * horizon).of(some)
+        usable &= ~np.isnan(source)
+        lagged.append(_or(source, 0).astype(int))
+    return _Problem(values, lagged, features), usable
+
+
+def _slopes(moments: Moments, lags: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """Slopes on own lags (flat, lag by lag), on all lags, and on everything for each penalty."""
+    assets, squares = len(moments.y_mean), np.diag(moments.xx)
+    size = lags * assets
+    varies = squares > 1e-20 * moments.n * moments.x_mean**2
+    scale = np.where(varies, 1 / np.sqrt(np.where(varies, squares, 1)), 0)[:, None]
+    gram, score = moments.xx * scale * scale.T, moments.xy * scale
+    own_gram = np.einsum("ajbj->jab", gram[:size, :size].reshape(lags, assets, lags, assets))
+    own_score = np.einsum("ajj->ja", score[:size].reshape(lags, assets, assets))
+    own = np.einsum("jab,jb->aj", np.linalg.pinv(own_gram, NULL, hermitian=True), own_score)
+    roots, vectors = np.linalg.eigh(gram[:size, :size])
+    turned = vectors.T @ score[:size]
+    var = scale[:size] * (vectors / np.where(roots > NULL, roots, np.inf)) @ turned
+    if size < len(gram):
+        roots, vectors = np.linalg.eigh(gram)
+        turned = vectors.T @ score
+    ridges = [scale * (vectors / (roots + penalty)) @ turned for penalty in PENALTIES]
+    return own.ravel() * scale[:size, 0], var, ridges
+
+
+def _pooled(a: Moments | None, b: Moments) -> Moments:
+    """The moments of two samples taken together."""
+    if a is None:
+        return b
+    n, dx, dy = a.n + b.n, b.x_mean - a.x_mean, b.y_mean - a.y_mean
+    weight = a.n * b.n / n
+    return Moments(
+        a.xx + b.xx + weight * np.outer(dx, dx),
+        a.xy + b.xy + weight * np.outer(dx, dy),
+        a.yy + b.yy + weight * np.outer(dy, dy),
+        a.x_mean + dx * b.n / n,
+        a.y_mean + dy * b.n / n,
+        n,
+    )
+
+
+def _or(values: np.ndarray, default: np.ndarray | float) -> np.ndarray:
+    return np.where(np.isfinite(values), values, default)
