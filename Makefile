@@ -16,6 +16,9 @@ lint: .venv/ready
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
 
+docs: .venv/ready
+	$(BIN)/python docs/settings_page.py
+
 # The stamp holds the checkout's path, so that a checkout that has moved is installed again.
 ifneq ($(shell cat .venv/ready 2>/dev/null),$(CURDIR))
 .PHONY: .venv/ready
@@ -27,4 +30,4 @@ endif
 	@$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.txt --editable .
 	@pwd -P > $@
 
-.PHONY: all test test-slow lint
+.PHONY: all test test-slow lint docs

@@ -10,7 +10,7 @@ rule verify:
     localrule: True
     log:
         logs("verify"),
-    threads: workflow.cores
+    threads: 256  # Snakemake lowers this to the cores that it has
     params:
         **step("verify", name=STUDY.name, study=STUDY.given | {"data": SETTINGS["data"]}),
     shell:
