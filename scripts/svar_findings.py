@@ -42,6 +42,7 @@ own_model = (models["shares"] * others).sum(axis=0) / (len(names) - 1)
 numbers |= {
     "coins": ", ".join(names),
     "first": names[0],
+    "pair": len(names) == 2,
     "own_impact": 100 * values[0, 0, 0],
     "least_impact": 100 * values[0, 1:, 0].min(),
     "most_impact": 100 * values[0, 1:, 0].max(),
@@ -49,7 +50,6 @@ numbers |= {
     "at_once_share": (values[0] ** 2).sum() / (values**2).sum(),
     "pairs": clear.size,
     "clear_pairs": clear.sum(),
-    "chance_pairs": 0.1 * clear.size,
     "any_failed": numbers["failed"] > 0,
     "orderings": len(in_others),
     "first_share": own_model[0],
@@ -79,8 +79,8 @@ numbers |= {
 }
 
 # %%
-spillovers = pd.DataFrame(100 * models["connectedness"], columns=[*names, "From others"])
-spillovers.insert(0, "Variance of", [*names, "To others", "Net"], allow_duplicates=True)
+spillovers = pd.DataFrame(100 * models["connectedness"], columns=[*names, "From\nothers"])
+spillovers.insert(0, "Variance\nof", [*names, "To others", "Net"], allow_duplicates=True)
 tables = {
     "svar_example": Table(tutorial["table"], dict.fromkeys(tutorial["table"], 3)),
     "svar_estimates": Table(

@@ -29,7 +29,9 @@ def svar_tutorial(data: dict[str, Any]) -> Figure:
 def svar_impact(data: dict[str, Any]) -> Figure:
     names, (values, lower, upper) = _labels(data), 100 * data["responses"][:, 0]
     width, most = len(names), np.abs(values).max()
-    figure, (left, right) = panels(1, 2, height=max(2.2, 0.3 * width), width_ratios=[width, 2.5])
+    figure, (left, right) = panels(
+        1, 2, height=max(2.2, 0.3 * width), width_ratios=[min(width, 7), 2.5]
+    )
     left.imshow(values, cmap=DIVERGING, vmin=-most, vmax=most, aspect="auto")
     decimals = max(0, 2 - int(np.floor(np.log10(most))))
     for (i, j), value in np.ndenumerate(values):
@@ -45,8 +47,8 @@ def svar_impact(data: dict[str, Any]) -> Figure:
     right.hlines(range(width), least, greatest, SKY, linewidth=5, label="Range over orderings")
     right.plot(chosen, range(width), "o", color=BLACK, label="This model")
     right.set_yticks(range(width), names)
-    right.set(title="(b) Effect of the ordering", ylabel="Shock", ylim=(width - 0.5, -0.5))
-    right.set_xlabel("Share of others' variance (%)")
+    right.set(title="(b) Ordering's effect", ylabel="Shock", ylim=(width - 0.5, -0.5))
+    right.set_xlabel("Others' variance\nexplained (%)")
     shared_legend(figure)
     return figure
 
