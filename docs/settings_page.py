@@ -11,7 +11,8 @@ MARK = "<!-- `make docs` writes the rest from workflow/schemas. -->\n"
 
 
 def section(title: str, part: dict) -> Iterator[str]:
-    yield f"\n### {title}\n\n{part['description']}\n\n| Setting | Default | Meaning |\n|---|---|---|\n"
+    yield f"\n### {title}\n\n{part['description']}\n\n"
+    yield "| Setting | Default | Meaning |\n|---|---|---|\n"
     inner = {key: rule for key, rule in part["properties"].items() if "default" not in rule}
     for key, rule in part["properties"].items():
         if key not in inner:

@@ -2,11 +2,13 @@
 
 import json
 import os
+import resource
 import runpy
 import sys
 import tempfile
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from lagnet.errors import InputError
@@ -27,11 +29,12 @@ def run(description: str, log: Path) -> None:
                 path.write_text(json.dumps({"status": "left out", "reason": str(reason)}) + "\n")
         for path, final in meant.items():
             path.replace(final)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
     with log.open("a") as file:
-        print(
-            f"Took {time.perf_counter() - start:.2f} s, {time.process_time():.2f} s of CPU",
-            file=file,
-        )
+        seconds = time.perf_counter() - start
+        file.write(f"Took {seconds:.2f} s, {time.process_time():.2f} s of CPU, {peak:.0f} MB\n")
 
 
 def main(description: str, log: str) -> int:
@@ -44,7 +47,7 @@ def main(description: str, log: str) -> int:
     else:
         return 0
     print(cause, file=sys.stderr, flush=True)
-    with Path(log).open("a", encoding="utf-8") as file:
+    with suppress(OSError), Path(log).open("a", encoding="utf-8") as file:  # the disk may be full
         print(cause, file=file)
     return 1
 
