@@ -35,7 +35,7 @@ with job.optional():
 # %%
 shapes, names = fit.model.shapes, counts.columns
 numbers |= {
-    "rows": len(counts),
+    "rows": len(counts.dropna(how="all")),
     "series": len(names),
     "subset": len(names) < numbers["offered"],
     "several": len(names) > 1,
@@ -57,12 +57,17 @@ numbers |= {
     "model_acf_last": round(shapes[0].acf(lags), 3),
     "persistent": bool(max(shape.acf(len(counts) / 20) for shape in shapes) > 0.05),
     "draws": draws,
-    "failed_draws": draws - intervals["draws"].iloc[0],
+    "fitted_draws": intervals["draws"].iloc[0],
+    "some_failed": bool(intervals["draws"].iloc[0] < draws),
 }
 
 # %%
 pair = 0, min(len(names) - 1, 1)
 correlation, fitted = fit.counts.correlation()[pair], fit.correlation().iloc[pair]
+lower, upper = (
+    intervals[end].get((f"{names[0]}, {names[pair[1]]}", "correlation"), 1)
+    for end in ("lower", "upper")
+)
 numbers |= {
     "correlation": correlation,
     "model_correlation": round(fitted, 3),
@@ -71,15 +76,16 @@ numbers |= {
     "ceiling": round(fit.ceiling.iloc[pair], 3),
     "marginal_ceiling": round(fit.marginal_ceiling.iloc[pair], 3),
     "binds": fit.binds,
-    "misfit": bool(abs(correlation - fitted) > 0.1),
+    "close": bool(abs(correlation - fitted) <= 0.1),
+    "misfit": bool(abs(correlation - fitted) > 0.1 and not lower <= correlation <= upper),
     "beyond_model": bool(correlation - fit.marginal_ceiling.iloc[pair] > 0.1),
 }
 
 # %% [markdown]
-# An optimiser's last digits differ between machines, so estimates are kept to three.
+# An optimiser's last digits differ between machines, so estimates are kept to four.
 
 # %%
-estimates = intervals.drop(columns="draws").map(lambda value: float(f"{value:.3g}"))
+estimates = intervals.drop(columns="draws").map(lambda value: float(f"{value:.4g}"))
 tables = {
     "trawl_summary": summary.describe(counts),
     "trawl_choice": Table(summary.comparison(fits).round(4), {"BIC above\nthe best": 1}),
@@ -88,12 +94,14 @@ tables = {
 try:
     scores = summary.held_out_scores(counts, [1, lags], **options)
 except InputError as error:
-    numbers |= {"scored": False, "unscored": str(error), "gain_share": None, "gains": False}
+    numbers |= {"scored": False, "unscored": str(error), "gain_share": None}
+    numbers |= {"gains": False, "log_gains": False}
 else:
     next_step = scores[scores["horizon"] == 1]
     gain = 1 - (next_step["ranked_score"] / next_step["marginal_ranked_score"]).mean()
     numbers |= {"scored": True, "unscored": "", "gain_share": round(gain, 3)}
-    numbers["gains"] = bool(gain > 0.01)
+    log_gain = (next_step["marginal_log_score"] - next_step["log_score"]).mean()
+    numbers |= {"gains": bool(gain > 0.01), "log_gains": bool(log_gain > 0)}
     scores = scores.round(3).rename(columns=lambda name: name.capitalize().replace("_", "\n", 1))
     tables["trawl_forecasts"] = scores.rename(columns=lambda name: name.replace("_", " "))
 

@@ -53,7 +53,7 @@ class Counts:
         """Series x lag, from lag 1."""
         return np.array([self.correlation(lag).diagonal() for lag in range(1, lags + 1)]).T
 
-    def refuse(self, faulty: np.ndarray, message: str) -> None:
+    def refuse(self, faulty: np.ndarray | np.bool_, message: str) -> None:
         if faulty.any():
             raise InputError(message.format(listing(self.names[faulty])))
 

@@ -15,7 +15,7 @@ from lagnet.trawl.model import TrawlModel, loading, marginal_ceiling
 from lagnet.trawl.shapes import SHAPES, Shape, overlap
 
 MOST_JOINT_SERIES = 12
-JOINT_WEIGHT = 0.25  # of a miss in the correlation, beside a miss in an autocorrelation
+MOST_PULL = 0.25  # caps the correlation's weight, so that a misfit spares the autocorrelations
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _refit_jointly(
     and so the series' intensity, which caps the common factor. Here the correlation decides it.
     """
     target = correlation.clip(1e-9, marginal_ceiling(margins.mean, margins.dispersion))
-    weight = JOINT_WEIGHT * target[np.triu_indices(len(target), 1)].mean()
+    weight = min(target[np.triu_indices(len(target), 1)].mean(), MOST_PULL)
 
     def shortfall(points: np.ndarray) -> np.ndarray:
         shapes = tuple(map(family.at, points))

@@ -46,7 +46,8 @@ class TrawlFit:
         return pd.Series(self._describe(self.model)).rename_axis(["series", "parameter"])
 
     def _describe(self, model: TrawlModel) -> dict[tuple[Any, str], float]:
-        names, found = self.counts.names, {}
+        names = self.counts.names
+        found: dict[tuple[Any, str], float] = {}
         for i, (name, shape) in enumerate(zip(names, model.shapes, strict=True)):
             law = {"dispersion": model.dispersion[i]} if model.dispersion[i] else {}
             values = {"mean": model.mean[i], **law, "acf_1": shape.acf(self.delta), **vars(shape)}
@@ -118,7 +119,7 @@ class TrawlFit:
         values = self.model.simulate(n, seed, self.delta)
         first, step = self.index[0], self.index.diff()[1:].value_counts().idxmax()
         if isinstance(self.index, pd.DatetimeIndex):
-            index = pd.date_range(first, periods=n, freq=self.index.inferred_freq or step)
+            index = pd.date_range(first, periods=n, freq=self.index.freq or step)
         else:
             index = pd.Index(first + np.arange(n) * step).astype(self.index.dtype)
         return pd.DataFrame(values, index.rename(self.index.name), self.counts.names)

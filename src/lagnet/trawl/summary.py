@@ -100,7 +100,7 @@ def _margin(seen: np.ndarray, drawn: np.ndarray) -> dict[str, np.ndarray]:
 def _points(model: TrawlModel, rng: np.random.Generator) -> dict[str, np.ndarray]:
     """A few hundred simulated events of the first series, and its trawl at time 0."""
     shape, rate = model.shapes[0], model.event_rate(model.common + model.own[0], [0])
-    window = min(max(shape.lifetime(np.array([0.02]))[0], 20 / rate), 250 / rate)
+    window = min(max(shape.lifetime(np.array([0.02]))[0], 40 / rate), 250 / rate)
     size = rng.poisson(1.2 * window * rate)
     time, height = window * rng.uniform(-1, 0.2, size), rng.random(size)
     ages = window * np.linspace(0, 1, 200) ** 3

@@ -10,7 +10,7 @@ from lagnet.report import style
 
 
 def _names(data: dict[str, Any]) -> list[str]:
-    return [name if len(name) <= 22 else name[:21] + "…" for name in data["names"]]
+    return [style.short(name, 22) for name in data["names"]]
 
 
 def trawl_series(data: dict[str, Any]) -> Figure:
@@ -45,7 +45,7 @@ def trawl_correlations(data: dict[str, Any]) -> Figure:
         axes.axhline(0, color=style.GREY, linewidth=0.5)
         axes.plot(lags[shown], data["sample"][shown, i, j], "o", markersize=1.5, label="Data")
         axes.plot(lags[shown], data["model"][shown, i, j], color=style.RED, label="Model")
-        axes.set(title=f"({letter}) {names[i] if i == j else 'First with later second'}")
+        axes.set(title=f"({letter}) {names[i] if i == j else 'Between the two'}")
         axes.set(xlabel="Lag (steps)", ylabel="Autocorrelation" if i == j else "Cross-correlation")
     style.shared_legend(figure)
     return figure
@@ -78,7 +78,7 @@ def trawl_joint(data: dict[str, Any]) -> Figure:
     for axes, title, cells in zip(grid, ["(a) Data", "(b) Model"], [seen, expected], strict=False):
         mesh = axes.pcolormesh(joint["x"], joint["y"], np.ma.masked_less(cells, 0.5), norm=scale)
         axes.set_title(title)
-    figure.colorbar(mesh, ax=grid[:2], label="Steps", pad=0.02)
+    figure.colorbar(mesh, ax=grid[:2], pad=0.02).ax.set_title("Steps")
     excess = 2 * (np.sqrt(seen + 3 / 8) - np.sqrt(expected + 3 / 8))
     most = max(np.abs(excess).max(), 3)
     mesh = grid[2].pcolormesh(
