@@ -81,15 +81,11 @@ numbers |= {
     "beyond_model": bool(correlation - fit.marginal_ceiling.iloc[pair] > 0.1),
 }
 
-# %% [markdown]
-# An optimiser's last digits differ between machines, so estimates are kept to four.
-
 # %%
-estimates = intervals.drop(columns="draws").map(lambda value: float(f"{value:.4g}"))
 tables = {
     "trawl_summary": summary.describe(counts),
     "trawl_choice": Table(summary.comparison(fits).round(4), {"BIC above\nthe best": 1}),
-    "trawl_parameters": estimates.reset_index().rename(columns=str.capitalize),
+    "trawl_parameters": summary.estimates(intervals),
 }
 try:
     scores = summary.held_out_scores(counts, [1, lags], **options)

@@ -29,7 +29,9 @@ def paper_text(folder):
 
 def test_a_table_of_counts_reaches_the_figures_and_the_provenance(tmp_path, counts):
     counts.to_csv(tmp_path / "counts.csv", index=False)
-    lagnet_run(tmp_path, "trawl", trawl={"counts": "counts.csv", "trawl": "exp", "draws": 39})
+    lagnet_run(
+        tmp_path, "trawl", **SMALL, trawl={"counts": "counts.csv", "trawl": "exp", "draws": 39}
+    )
     numbers = findings(tmp_path, "trawl")["numbers"]
     assert (numbers["first"], numbers["series"], numbers["subset"]) == (NAMES[0], 4, True)
     assert numbers["correlation"] == pytest.approx(counts.corr().iloc[0, 1])

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, product
 
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import least_squares, minimize
 
 from lagnet.errors import check_choice, check_count
 from lagnet.trawl.counts import Counts
@@ -164,12 +164,20 @@ def _descend(
         above, below = np.split(residuals(point + nudges), 2)
         return (above - below).T / 1e-6
 
-    return least_squares(
-        lambda point: residuals(point[None])[0],
-        start,
-        jacobian,
-        np.transpose(bounds),
-        ftol=1e-10,
-        gtol=1e-12,
-        max_nfev=200,
-    ).x
+    def misses(point: np.ndarray) -> np.ndarray:
+        return residuals(point[None])[0]
+
+    box = np.transpose(bounds)
+    first = least_squares(misses, start, jacobian, box, ftol=1e-10, gtol=1e-12, max_nfev=15)
+    if first.success:
+        return first.x
+    # Gauss-Newton steps zigzag along a ridge when the residuals stay large; these do not.
+    second = minimize(
+        lambda point: 500 * (misses(point) ** 2).sum(),
+        first.x,
+        jac=lambda point: 1000 * misses(point) @ jacobian(point),
+        method="SLSQP",
+        bounds=bounds,
+        options={"ftol": 1e-13, "maxiter": 200},
+    )
+    return second.x if second.fun <= 1000 * first.cost else first.x

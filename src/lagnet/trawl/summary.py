@@ -34,7 +34,7 @@ def comparison(fits: list[TrawlFit]) -> pd.DataFrame:
     for fit in fits:
         row = {
             "Trawl": fit.model.shapes[0].label,
-            "BIC above\nthe best": fit.bic - fits[0].bic,
+            "BIC above\nthe best": round(fit.bic - fits[0].bic, 1),
             "Squared error in\nautocorrelations": fit.misfit,
         }
         if len(fit.counts.names) > 1:
@@ -42,6 +42,12 @@ def comparison(fits: list[TrawlFit]) -> pd.DataFrame:
             row |= {"Ceiling": fit.ceiling.iloc[0, 1], "Binds": fit.binds}
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def estimates(intervals: pd.DataFrame) -> pd.DataFrame:
+    """Intervals without an optimiser's last digits, which differ between machines."""
+    table = intervals.drop(columns="draws").map(lambda value: float(f"{value:.3g}")).round(9)
+    return table.reset_index().rename(columns=str.capitalize)
 
 
 def held_out_scores(counts: pd.DataFrame, horizons: list[int], **options: Any) -> pd.DataFrame:
