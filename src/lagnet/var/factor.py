@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import qr, solve_triangular
 
 from lagnet.var.moments import Moments
 from lagnet.var.sample import Sample
@@ -46,6 +46,6 @@ def factorise(
         rows = np.hstack([(x - moments.x_mean)[:, order], y - moments.y_mean])
         if weights is not None:
             rows *= np.sqrt(weights[place, None])
-        upper = np.linalg.qr(np.vstack([upper, rows]), mode="r")
+        upper = qr(np.vstack([upper, rows]), mode="raw", check_finite=False)[1]
     corner = upper[size:, size:]
     return Factor(upper[:size, :size], upper[:size, size:], corner.T @ corner)

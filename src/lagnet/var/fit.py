@@ -168,11 +168,18 @@ def fit_sample(sample: Sample, trend: str = "c") -> VarFit:
     moments = trend_moments(sample, trend)
     factor = factorise(sample, moments)
     root = solve_triangular(factor.triangle, np.eye(len(factor.triangle)), check_finite=False)
-    slopes, errors = root @ factor.projected, np.empty((sample.n, len(sample.names)))
-    for place, x, y in sample.chunks():
-        errors[place] = y - moments.y_mean - (x - moments.x_mean) @ slopes
+    slopes = root @ factor.projected
+    errors = prediction_errors(sample, moments, slopes)
     intercept = moments.y_mean - moments.x_mean @ slopes
     return VarFit(sample, trend, slopes, intercept, root @ root.T, moments.x_mean, errors)
+
+
+def prediction_errors(sample: Sample, moments: Moments, slopes: np.ndarray) -> np.ndarray:
+    """A sample's errors under slopes that were fitted about the means of `moments`."""
+    errors = np.empty((sample.n, len(sample.names)))
+    for place, x, y in sample.chunks():
+        errors[place] = y - moments.y_mean - (x - moments.x_mean) @ slopes
+    return errors
 
 
 def companion(coefficients: np.ndarray) -> np.ndarray:

@@ -1,0 +1,81 @@
+"""Figures of the model search."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from lagnet.report import style
+from lagnet.var.search.study import LABELS, SEARCHED
+
+FLOOR = 1e-6  # smaller gaps are drawn here
+
+
+def search_convergence(data: dict[str, Any]) -> Figure:
+    figure, (orders, methods, direct) = style.panels(1, 3, 2.8, width_ratios=[1, 1.25, 1])
+    changes = data["orders"] - data["orders"].iloc[0]
+    for name, line in zip(changes, ["-", "-", "-", ":"], strict=True):
+        label, best = name.upper().replace("FPE", "log FPE"), changes[name].idxmin()
+        (drawn,) = orders.plot(changes[name], line, label=label)
+        orders.plot(best, changes[name][best], "o", color=drawn.get_color(), markersize=4)
+    orders.set(title="(a) The full VAR", xlabel="Lags", ylabel="Criterion, less that of no lags")
+    orders.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+    unit = 10 ** np.floor(np.log10(max(changes.abs().max(axis=None) / 100, FLOOR)))
+    orders.set_yscale("symlog", linthresh=unit)
+    orders.yaxis.set_major_formatter("{x:g}")
+
+    colours = style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.BLACK
+    for (name, gaps), colour in zip(data["curves"].items(), colours, strict=True):
+        gaps = gaps.iloc[1:].clip(lower=FLOOR)
+        methods.plot(gaps.median(axis=1), color=colour, label=LABELS[name])
+        low, high = gaps.min(axis=1), gaps.max(axis=1)
+        methods.fill_between(gaps.index, low, high, color=colour, alpha=0.25, linewidth=0)
+    methods.set(
+        title="(b) Searching structures", ylabel=f"{data['criterion']} above the best found"
+    )
+
+    for coins, gaps in data["direct"].items():
+        direct.plot(gaps.clip(lower=FLOOR), label=f"{coins} coins")
+    direct.set(title="(c) Searching coefficients", ylabel="Excess over least squares")
+    for axes in methods, direct:
+        axes.set(xscale="log", yscale="log", xlabel="Evaluations")
+    for axes in orders, methods, direct:
+        place = {"loc": "upper center", "bbox_to_anchor": (0.45, -0.24)}
+        axes.legend(**place, ncols=2, handlelength=1.4, columnspacing=1)
+    return figure
+
+
+def search_network(data: dict[str, Any]) -> Figure:
+    figure, (pairs, counts) = style.panels(1, 2, 3.3, width_ratios=[1.15, 1])
+    links, tested = data["links"], data["tested"]["classical"]
+    kinds = {
+        "t-test only": (tested & ~links, "#BBBBBB"),
+        "Search only": (links & ~tested, style.BLUE),
+        "Both": (links & tested, style.RED),
+    }
+    side = float(np.clip(170 / len(links), 1.3, 12))  # in points
+    for label, (chosen, colour) in kinds.items():
+        source, target = np.array(np.nonzero(chosen)) + 1
+        pairs.scatter(target, source, side**2, colour, "s", linewidths=0, rasterized=True)
+        pairs.plot([], "s", color=colour, label=f"{label} ({chosen.sum():,})")
+    ends = 0.5, len(links) + 0.5
+    pairs.set(xlim=ends, ylim=ends[::-1], xlabel="Target coin", ylabel="Source coin")
+    pairs.set_title("(a) The selected links and the classical t-test's")
+    for axis in pairs.xaxis, pairs.yaxis, counts.yaxis:
+        axis.set_major_locator(MaxNLocator(6, integer=True))
+
+    places, null = np.arange(len(SEARCHED)), data["null"][SEARCHED]
+    spread = np.abs([null.min() - null.mean(), null.max() - null.mean()])
+    observed = data["models"]["links"][SEARCHED]
+    bars = [
+        counts.bar(places - 0.2, observed, 0.4, color=style.GREEN, label="Observed"),
+        counts.bar(places + 0.2, null.mean(), 0.4, yerr=spread, color=style.ORANGE, label="Null"),
+    ]
+    for group in bars:
+        counts.bar_label(group, fmt="{:,.0f}", padding=1, size=7)
+    counts.set_xticks(places, ["Unweighted", "Weighted", "Weighted, EBIC"])
+    top = 1.1 * max(1, observed.max(), null.max(axis=None))
+    counts.set(title="(b) Links selected, and by chance", ylabel="Links", ylim=(0, top))
+    style.shared_legend(figure, 5)
+    return figure
