@@ -37,7 +37,7 @@ def scatter(search: Search) -> None:
 
 
 def grasp(search: Search) -> None:
-    """Build candidates from a few random bits by randomised greedy steps, each to a local optimum."""
+    """From a few random bits, take randomised greedy steps to a local optimum, and start again."""
     empty = np.zeros_like(search.best[None])
     while True:
         start = search.mutate(empty, strength=int(search.rng.integers(1, 5)))
