@@ -91,13 +91,15 @@ if minute:
         for key in "rank", "return_correlation", "target_correlation":
             numbers[f"{name}_{key}"] = minute[name][key]
     numbers["loses_rank"] = numbers["all_rank"] < about["assets"]
+PHRASES = {"own": "each asset's own lags", "var": "the VAR", "ridge": "ridge regression"}
 rows = []
 for name, (title, scores) in tests.items():
     rows += [[title, MODELS[model], *row] for model, *row in scores.itertuples()]
     skilled = scores.index[scores["r2_low"] > 0]
     numbers[f"{name}_skill"] = len(skilled) > 0
-    numbers[f"{name}_skilled"] = ", ".join(MODELS[model] for model in skilled)
-    numbers[f"{name}_best"] = scores["r2"].max()
+    if len(skilled):
+        best = scores["r2"][skilled].idxmax()
+        numbers |= {f"{name}_best": PHRASES[best], f"{name}_best_r2": scores.at[best, "r2"]}
     numbers[f"{name}_correlated"] = (scores["correlation_low"] > 0).any()
     numbers |= {f"{name}_var_{key}": scores.at["var", key] for key in ("r2", "r2_low", "r2_high")}
     numbers[f"{name}_var_harms"] = scores.at["var", "r2_high"] < 0

@@ -5,11 +5,12 @@
 # %%
 import pandas as pd
 
+from lagnet.market.bars import within
 from lagnet.market.features import features_and_targets
 from lagnet.market.grid import step_name
 from lagnet.market.minute import choose_assets, choose_pair, describe, simulate_bars
 from lagnet.market.read import read_bars
-from lagnet.market.weights import WEIGHTINGS, choose_weights
+from lagnet.market.weights import choose_weights
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
@@ -20,20 +21,23 @@ job = current_job("residuals_minute")
 settings, size = job.settings, load(job.input["capitalisation"])["chosen"]
 horizon, window, seed = settings["horizon"], settings["window"], settings["seed"]
 simulated = settings["bars"] == "simulated"
-bars = simulate_bars(size.index[:13], seed=seed) if simulated else read_bars(settings["bars"])
-files = [] if simulated else [settings["bars"], settings["details"]]
-files += [] if settings["weights"] in WEIGHTINGS else [settings["weights"]]
-save_manifest(job.output["manifest"], dict.fromkeys(filter(None, files), "the user"))
+if simulated:
+    bars = simulate_bars(size.index[:13], seed=seed)
+else:
+    bars = load(job.input["bars"]) if "bars" in job.input else read_bars(settings["bars"])
+close = within(bars["close"], settings.get("start"), settings.get("end"))
+close = close.dropna(how="all").dropna(how="all", axis=1)
+save_manifest(job.output["manifest"], dict.fromkeys(settings["files"], "supplied with the study"))
 
 # %%
-assets = choose_assets(bars["close"].columns, settings["assets"], "residuals.assets")
+assets = choose_assets(close.columns, settings["assets"], "residuals.assets")
 weights, weighting = choose_weights(settings["weights"], assets, size)
 pair = choose_pair(weights, settings["pair"])
 markets = {
     "pair": pair,
     "all": [*pair, *weights.drop(pair).sort_values(ascending=False, kind="stable").index],
 }
-times = bars["close"].index
+times = close.index
 result = {
     "numbers": {"assets": len(assets), "first": pair[0], "second": pair[1], "weighting": weighting}
     | {"bars": len(times), "step": step_name(times), "horizon": horizon, "window": window}
@@ -43,9 +47,7 @@ result = {
 # %%
 for name, chosen in markets.items():
     with job.optional("horizon", "window"):
-        data = features_and_targets(
-            bars | {"close": bars["close"][chosen]}, weights, horizon, window
-        )
+        data = features_and_targets(bars | {"close": close[chosen]}, weights, horizon, window)
     with job.optional("horizon", "window", "lags"):
         result[name] = describe(data)
         forecasts = walk_forward(data.targets, weights, horizon, settings["lags"], data.features)

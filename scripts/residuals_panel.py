@@ -8,7 +8,7 @@ import pandas as pd
 from lagnet.errors import InputError
 from lagnet.market.grid import step_name
 from lagnet.market.residuals import residualise
-from lagnet.market.weights import WEIGHTINGS, choose_weights
+from lagnet.market.weights import choose_weights
 from lagnet.networks.names import PAPER_METHODS
 from lagnet.networks.residual import (
     ERRORS,
@@ -29,7 +29,7 @@ coins = returns.columns
 weights, weighting = choose_weights(choice, coins, load(job.input["capitalisation"])["chosen"])
 window = job.settings["panel_window"] or min(720, max(2, returns.iloc[:, 0].count() // 5))
 save(job.output["residuals"], residualise(returns, weights, window).residuals)
-save_manifest(job.output["manifest"], {} if choice in WEIGHTINGS else {choice: "the user"})
+save_manifest(job.output["manifest"], dict.fromkeys(job.settings["files"], "supplied by the user"))
 result = {"numbers": {"window": window, "weighting": weighting, "step": step_name(returns.index)}}
 
 # %%

@@ -3,6 +3,13 @@
 from lagnet.networks.names import PAPER_METHODS
 
 RESIDUALS = f"{RESULTS}/residuals"
+# The bars of crypto2021: thirteen of the G-Research competition's assets, for six weeks.
+MINUTES = {
+    "symbols": "ADA BCH BNB BTC DOGE EOS ETC ETH IOTA LTC MKR TRX XMR".split(),
+    "start": "2021-04-02",
+    "end": "2021-05-13",
+    "ready": str(DATA / "minute2021/train.csv.gz"),
+}
 
 
 def word_or_path(setting, *words):
@@ -12,24 +19,33 @@ def word_or_path(setting, *words):
 
 def details_of(bars):
     """G-Research's file of names and weights, if these bars come with one."""
-    details = Path(bars, "asset_details.csv") if os.path.isdir(bars) else Path(bars).with_name("asset_details.csv")
-    return str(details) if details.is_file() else None
+    details = Path(bars if os.path.isdir(bars) else os.path.dirname(bars), "asset_details.csv")
+    return str(details) if os.path.isabs(bars) and details.is_file() else None
 
 
-BARS, BAR_WEIGHTS = word_or_path("bars", "auto", "none"), word_or_path("weights", "auto", "capitalisation", "equal")
-PANEL_WEIGHTS = word_or_path("panel_weights", "capitalisation", "equal")
-if BARS == "auto":
-    own = SETTINGS["prices"]
-    competition = own and Path(own).name.startswith("train.") and details_of(own)
-    BARS = {"simulated": "simulated", "binance": str(Path(SETTINGS["data"], "minute2021/train.csv.gz"))}.get(SOURCE, own if competition else "none")
-BAR_FILES = [BARS, details_of(BARS)] if os.path.isabs(BARS) else []
+def default_bars():
+    own, asked = SETTINGS["prices"], SETTINGS["binance"]
+    if SOURCE == "files":
+        return own if own and (os.path.isdir(own) or "train" in Path(own).name) and details_of(own) else "none"
+    if SOURCE == "binance":
+        coins = {*map(str.upper, asked["symbols"] or MINUTES["symbols"])} >= {*MINUTES["symbols"]}
+        return "minute2021" if coins and asked["start"] <= MINUTES["start"] and MINUTES["end"] <= asked["end"] else "none"
+    return "simulated"
+
+
+def raw_files(*choices):
+    """The params of the files among some settings."""
+    found = [choice for choice in choices if choice and os.path.isabs(choice)]
+    return {"files": [*map(portable, found)], "state": fingerprint(*found)}
+
+
+WEIGHTINGS = "equal", "capitalisation", "competition"
+PANEL_WEIGHTS, BAR_WEIGHTS = word_or_path("panel_weights", *WEIGHTINGS), word_or_path("weights", "auto", *WEIGHTINGS)
+BARS = word_or_path("bars", "auto", "none")
+BARS = default_bars() if BARS == "auto" else BARS
+BAR_DETAILS = details_of(MINUTES["ready"] if BARS == "minute2021" else BARS)
 if BAR_WEIGHTS == "auto":
-    BAR_WEIGHTS = BAR_FILES and details_of(BARS) or "equal"
-
-
-def file_state(*choices):
-    return fingerprint(*(choice for choice in choices if choice and os.path.isabs(choice)))
-
+    BAR_WEIGHTS = BAR_DETAILS or ("competition" if BARS == "minute2021" else "equal")
 
 stage(
     "residuals",
@@ -50,11 +66,26 @@ rule residuals_panel:
     log:
         logs("residuals_panel"),
     params:
-        **step("residuals_panel", "residuals.panel_window", "residuals.replicates", "seed", weights=PANEL_WEIGHTS, state=file_state(PANEL_WEIGHTS)),
+        **step("residuals_panel", "residuals.panel_window", "residuals.replicates", "seed", weights=PANEL_WEIGHTS, **raw_files(PANEL_WEIGHTS)),
     resources:
         **sized(16, 4),
     shell:
         RUN
+
+
+if BARS == "minute2021":
+
+    rule download_minutes:
+        localrule: True
+        output:
+            bars=f"{RESULTS}/inputs/minute2021.zip",
+            manifest=manifest("minute2021"),
+        log:
+            logs("download_minutes"),
+        params:
+            **fetching("download_minutes", **MINUTES, state=fingerprint(DATA / "minute2021", DATA / "binance/1m")),
+        shell:
+            RUN
 
 
 if BARS != "none":
@@ -62,6 +93,7 @@ if BARS != "none":
     rule residuals_minute:
         input:
             capitalisation=CAPITALISATION,
+            **({"bars": rules.download_minutes.output.bars} if BARS == "minute2021" else {}),
         output:
             result=f"{RESIDUALS}/minute.zip",
             dataset=f"{RESIDUALS}/features_and_targets.parquet",
@@ -72,14 +104,14 @@ if BARS != "none":
             **step(
                 "residuals_minute",
                 *(f"residuals.{key}" for key in ["assets", "pair", "horizon", "window", "lags", "replicates"]),
+                *(["screen.start", "screen.end"] if BARS == SETTINGS["prices"] else []),
                 "seed",
                 bars=BARS,
                 weights=BAR_WEIGHTS,
-                details=BAR_FILES and details_of(BARS),
-                state=file_state(*BAR_FILES, BAR_WEIGHTS),
+                **raw_files(BARS, BAR_DETAILS, BAR_WEIGHTS),
             ),
         resources:
-            mem_mb=lambda _, attempt: attempt * 8000,
+            mem_mb=lambda _, attempt: attempt * (8000 if os.path.isabs(BARS) else 1500),
             runtime=lambda _, attempt: attempt * 20,
         shell:
             RUN

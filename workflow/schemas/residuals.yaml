@@ -2,7 +2,7 @@ description: Returns net of the market. The first two are for the study's own pa
 type: object
 properties:
   panel_weights:
-    description: The market's weights in the panel, which are `equal`, `capitalisation` or a file of symbols and weights.
+    description: The market's weights in the panel, which are `equal`, `capitalisation`, `competition` (G-Research's) or a file of symbols and weights.
     type: string
     default: equal
   panel_window:
@@ -11,7 +11,7 @@ properties:
     minimum: 2
     default: null
   bars:
-    description: Minute bars, such as G-Research's train.csv, or `none`. `auto` simulates some in a simulated study, takes six weeks of 2021 in a Binance study that covers them, and takes `prices` if that is G-Research's file.
+    description: Minute bars, such as G-Research's train.csv, or `none`. `auto` simulates some in a simulated study, takes six weeks of 2021 of 13 coins in a Binance study that includes them, and takes `prices` if that is G-Research's file.
     type: string
     default: auto
   assets:
@@ -28,7 +28,7 @@ properties:
     items: {type: string}
     default: []
   weights:
-    description: The market's weights in the bars, as for `panel_weights`. `auto` takes asset_details.csv if it lies beside the bars, else equal weights.
+    description: The market's weights in the bars, as for `panel_weights`. `auto` takes asset_details.csv if it lies beside the bars, the competition's weights for the downloaded bars, and else equal weights.
     type: string
     default: auto
   horizon:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lagnet.errors import InputError, listing
 from lagnet.market.features import Dataset
+from lagnet.market.layouts import base
 from lagnet.market.simulate import market_noise, propagate
 
 MOST_ASSETS, MOST_ROWS = 14, 20_000  # in a picture
@@ -36,12 +37,14 @@ def simulate_bars(
 
 def choose_assets(present: pd.Index, wanted: Sequence[str], setting: str) -> pd.Index:
     """The assets that a setting names, or all if it names none."""
+    spelt = {base(name): name for name in present}
+    wanted = [name if name in present else spelt.get(base(name), name) for name in wanted]
     unknown = [name for name in wanted if name not in present]
     if unknown:
         raise InputError(
             f"{setting} names {listing(unknown)}, but the assets are {listing(present, 20)}."
         )
-    chosen = pd.Index(wanted) if wanted else present
+    chosen = pd.Index(wanted).unique() if wanted else present
     if len(chosen) < 2:
         raise InputError(f"{setting}: a market needs two assets, and there is only {chosen[0]}.")
     return chosen
@@ -49,7 +52,8 @@ def choose_assets(present: pd.Index, wanted: Sequence[str], setting: str) -> pd.
 
 def choose_pair(weights: pd.Series, wanted: Sequence[str]) -> list[str]:
     """The two assets that are wanted, or else BTC and ETH, or else the heaviest."""
-    usual = ["BTC", "ETH"] if {"BTC", "ETH"} <= set(weights.index) else weights.nlargest(2).index
+    known = {"BTC", "ETH"} <= set(weights.index.map(base))
+    usual = ["BTC", "ETH"] if known else weights.nlargest(2).index
     return list(choose_assets(weights.index, wanted or list(usual), "residuals.pair"))
 
 

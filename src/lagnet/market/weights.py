@@ -1,16 +1,23 @@
 """The assets' weights in the market."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
+from lagnet.market.layouts import base
+from lagnet.market.read import read_weights
 
 Weights: TypeAlias = pd.Series | Mapping | Sequence[float] | np.ndarray | None
-WEIGHTINGS = "capitalisation", "equal"
+# The G-Research Crypto Forecasting competition's weights are the logarithms of these numbers.
+COMPETITION = np.log(
+    pd.Series(
+        {"BTC": 880, "ETH": 363, "ADA": 82, "BNB": 74, "DOGE": 35, "BCH": 11, "LTC": 11}
+        | {"ETC": 8, "XLM": 8, "TRX": 6, "XMR": 5, "EOS": 4, "IOTA": 3, "MKR": 3}
+    )
+)
 
 
 def market_weights(weights: Weights, assets: pd.Index) -> pd.Series:
@@ -38,11 +45,15 @@ def market_weights(weights: Weights, assets: pd.Index) -> pd.Series:
 def choose_weights(
     choice: str, assets: pd.Index, capitalisation: pd.Series
 ) -> tuple[pd.Series, str]:
-    """The weights that a setting asks for, one of `WEIGHTINGS` or a file, and a phrase for them."""
+    """The weights that a setting asks for, by a word or a file's path, and a phrase for them."""
     if choice == "equal":
         return market_weights(None, assets), "equal weights"
     if choice == "capitalisation":
         return market_weights(capitalisation, assets), "capitalisations as weights"
-    from lagnet.market.read import read_weights  # only a file pays for the reader's imports
-
-    return market_weights(read_weights(choice), assets), f"the weights of {Path(choice).name}"
+    given = COMPETITION if choice == "competition" else read_weights(choice)
+    tickers = assets.map(base)
+    if not assets.isin(given.index).all():  # BTC also names BTC-USD
+        given = given.rename(base).rename(dict(zip(tickers, assets, strict=True)))
+    weights = market_weights(given, assets)
+    known = np.allclose(given[assets], COMPETITION.reindex(tickers))
+    return weights, "the competition's weights" if known else "the supplied weights"
