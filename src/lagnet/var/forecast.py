@@ -1,5 +1,6 @@
 """A walk-forward forecast test: every forecast comes from a fit to earlier data alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -62,7 +63,7 @@ def walk_forward(
     first, least = observed.argmax(), BLOCKS * max(10, 4 * horizon)
     if observed.sum() < least:
         raise InputError(
-            f"A forecast test with a horizon of {horizon} and {lags} lags needs {least} rows "
+            f"A forecast test (horizon {horizon}, lags {lags}) needs {least} rows "
             f"that have their lags, but there are {observed.sum()}."
         )
     edges = np.linspace(first, len(targets), BLOCKS + 1).astype(int)[BLOCKS - TESTED - 1 :]
@@ -81,14 +82,9 @@ def walk_forward(
         if moments is None:
             continue
         x = problem.regressors(rows, typical) - moments.x_mean
-        own, var, ridges = _slopes(moments, lags)
-        made = {
-            "own": sum(np.split(x[:, : own.size] * own, lags, 1)),
-            "var": x[:, : own.size] @ var,
-        }
+        made, ridges = _forecasts(moments, lags, x)
         best = losses[:, :cut].sum(axis=1).argmin()
-        for k, slopes in enumerate(ridges):
-            forecast = x @ slopes
+        for k, forecast in enumerate(ridges):
             losses[k, rows] = _or(problem.values[rows] - moments.y_mean - forecast, 0) ** 2 @ shares
             if k == best:
                 made["ridge"] = forecast
@@ -114,8 +110,10 @@ def _problem(
     return _Problem(values, lagged, features), usable
 
 
-def _slopes(moments: Moments, lags: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
-    """Slopes on own lags (flat, lag by lag), on all lags, and on everything for each penalty."""
+def _forecasts(
+    moments: Moments, lags: int, x: np.ndarray
+) -> tuple[dict[str, np.ndarray], Iterator[np.ndarray]]:
+    """Forecasts from own lags and from all lags, and ridge's for each penalty, about the means."""
     assets, squares = len(moments.y_mean), np.diag(moments.xx)
     size = lags * assets
     varies = squares > 1e-20 * moments.n * moments.x_mean**2
@@ -124,14 +122,20 @@ def _slopes(moments: Moments, lags: int) -> tuple[np.ndarray, np.ndarray, list[n
     own_gram = np.einsum("ajbj->jab", gram[:size, :size].reshape(lags, assets, lags, assets))
     own_score = np.einsum("ajj->ja", score[:size].reshape(lags, assets, assets))
     own = np.einsum("jab,jb->aj", np.linalg.pinv(own_gram, NULL, hermitian=True), own_score)
-    roots, vectors = np.linalg.eigh(gram[:size, :size])
-    turned = vectors.T @ score[:size]
-    var = scale[:size] * (vectors / np.where(roots > NULL, roots, np.inf)) @ turned
+    x = x * scale.T
+
+    def rotated(width: int) -> tuple[np.ndarray, ...]:
+        roots, vectors = np.linalg.eigh(gram[:width, :width])
+        return roots, x[:, :width] @ vectors, vectors.T @ score[:width]
+
+    roots, parts, turned = rotated(size)
+    made = {
+        "own": (x[:, :size].reshape(len(x), lags, assets) * own).sum(axis=1),
+        "var": parts / np.where(roots > NULL, roots, np.inf) @ turned,
+    }
     if size < len(gram):
-        roots, vectors = np.linalg.eigh(gram)
-        turned = vectors.T @ score
-    ridges = [scale * (vectors / (roots + penalty)) @ turned for penalty in PENALTIES]
-    return own.ravel() * scale[:size, 0], var, ridges
+        roots, parts, turned = rotated(len(gram))
+    return made, (parts / (roots + penalty) @ turned for penalty in PENALTIES)
 
 
 def _pooled(a: Moments | None, b: Moments) -> Moments:
