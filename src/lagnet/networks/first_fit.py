@@ -48,6 +48,7 @@ class Market:
     betas: np.ndarray
     sizes: np.ndarray  # standard deviations of each coin's own part and, last, of the market
     impurity: float  # the share of the portfolio's variance that is its coins' own noise
+    overlap: np.ndarray  # that noise's correlation from coin to coin, with a zero diagonal
 
     def split(self, residuals: np.ndarray) -> np.ndarray:
         """Each coin's own part and then the market, all of about unit size."""
@@ -113,4 +114,8 @@ def _market(products: np.ndarray, n: int) -> Market:
     variance = portfolio @ correlation @ portfolio
     betas = correlation @ portfolio / variance
     sizes = np.sqrt(np.r_[np.maximum(1 - betas**2 * variance, 1e-12), variance])
-    return Market(root / np.sqrt(n), portfolio, betas, sizes, 1 / (1 + strength))
+    correlation -= np.outer(betas, betas * variance * strength / (1 + strength))
+    own = np.sqrt(np.diag(correlation))
+    correlation /= np.outer(own, own)
+    np.fill_diagonal(correlation, 0)
+    return Market(root / np.sqrt(n), portfolio, betas, sizes, 1 / (1 + strength), correlation)

@@ -8,7 +8,6 @@ import numpy as np
 from scipy import special
 from scipy.linalg import eigh
 
-from lagnet.networks.full import hc2_weights
 from lagnet.networks.pairwise import _check_distinct
 from lagnet.networks.result import Estimate, solve_pairs, wald_test
 from lagnet.var.moments import Moments, lagged_moments
@@ -51,7 +50,7 @@ def first_component(correlation: np.ndarray) -> np.ndarray:
 
 
 def _test(sample: Sample, sources: list[int], market: np.ndarray, robust: bool) -> Estimate:
-    """Regress the first of the sources on the lags of all, with classical or HC2 errors."""
+    """Regress the first of the sources on the lags of all, with classical or sandwich errors."""
     lags, rows = sample.lags, sample.rows
     series, names = sample.values.T[sources], list(sample.names[sources])
     if len(sources) < len(sample.names):
@@ -64,11 +63,14 @@ def _test(sample: Sample, sources: list[int], market: np.ndarray, robust: bool) 
     slopes = inverse @ (x @ y)
     errors, df = y - slopes @ x, sample.n - len(x) - 1
     effects = slopes[: lags * len(series)].reshape(lags, -1, 1)
+    blocks = _blocks(inverse, lags, len(series))
     if robust:
-        influence = inverse @ x
-        influence *= errors * np.sqrt(hc2_weights(1 / sample.n + (influence * x).sum(axis=0)))
-        return wald_test(effects, _blocks(influence @ influence.T, lags, len(series)))
-    test = wald_test(effects, _blocks(inverse * (errors @ errors) / df, lags, len(series)), df)
+        # A source was chosen for fitting its outliers, so its errors are those without it.
+        influence = (inverse[: effects.size] @ x).reshape(lags, len(series), -1)
+        influence *= errors + (solve_pairs(blocks, effects) * influence).sum(axis=0)
+        meat = np.einsum("ait,bit->abi", influence, influence)[..., None]
+        return wald_test(effects, meat * sample.n / df)
+    test = wald_test(effects, blocks * (errors @ errors) / df, df)
     if lags == 1:  # targets differ in degrees of freedom, so all get normal scores
         tail = special.stdtr(df, -np.abs(test.t_values))
         np.copysign(special.ndtri(tail), effects[0], out=test.t_values, where=tail > 0)

@@ -47,9 +47,9 @@ def _test_sources(sample: Sample, first: FirstFit, sources: np.ndarray, robust: 
     errors = np.sqrt((variance[:, :-1] + market.impurity * shared**2) * sample.n / first.df)
     shared *= np.sqrt(1 - market.impurity)
     cross = columns[:, None] % coins != np.arange(coins)
-    noise, doubt = market_error(effects / errors, shared / errors, cross)
-    effects = (effects - shared * noise) * market.scale * units
-    errors = np.sqrt(errors**2 + shared**2 * doubt) * market.scale * units
+    noise, doubt = market_error(effects / errors, shared / errors, cross, market.overlap)
+    effects = (effects - errors * noise) * market.scale * units
+    errors *= np.sqrt(1 + doubt) * market.scale * units
     errors = errors.reshape(sample.lags, -1, coins)
     return wald_test(effects.reshape(errors.shape), correlation * errors * errors[:, None])
 
