@@ -32,7 +32,7 @@ for line in quality.notices(screening, numbers):
     print(line, file=sys.stderr)
 
 # %%
-save(job.output["returns"], screening.returns)
+save(job.output["returns"], screening.sample)
 save(job.output["plots"], quality.picture(screening))
 save(
     job.output["screening"],

@@ -27,7 +27,7 @@ def within(table: pd.DataFrame, start: str | None, end: str | None) -> pd.DataFr
 
 
 def trading_days(table: pd.DataFrame, prices: bool) -> pd.DataFrame:
-    """Without the closed days, where a weekday market's file has blank or repeated rows for them."""
+    """Without the blank or repeated rows that a weekday market's file has for closed days."""
     if not isinstance(table.index, pd.DatetimeIndex) or step_name(table.index) != "day":
         return table
     change = table - table.ffill().shift() if prices else table
@@ -40,7 +40,7 @@ def trading_days(table: pd.DataFrame, prices: bool) -> pd.DataFrame:
 
 
 def resample(table: pd.DataFrame, interval: str | None, prices: bool) -> pd.DataFrame:
-    """Longer bars, stamped at their start: the last price in each, or the sum of all its returns."""
+    """Longer bars, stamped at their start: the last price in each, or the sum of its returns."""
     if not interval:
         return table
     _need_times(table, "screen.resample")

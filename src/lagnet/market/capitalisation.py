@@ -66,7 +66,7 @@ def match_coins(table: pd.DataFrame, coins: pd.Index) -> pd.DataFrame:
 def choose_dates(
     dates: list[str], start: str, end: str, wanted: str | None
 ) -> tuple[str | None, list[str]]:
-    """The date to use, and those to report. Of a long history, a few across the sample are reported.
+    """The date to use, and those to report. Of a long history, a few within the sample.
 
     The default is the last date at or before `start`, which has no look-ahead, else the earliest.
     """

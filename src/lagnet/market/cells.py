@@ -108,7 +108,7 @@ def _from_numbers(numbers: np.ndarray, counters: bool) -> pd.Index:
                 return to_times(pd.Index(pd.to_datetime(digits, format=form)))
     if high < 1e8 and counters:
         return pd.Index(numbers)
-    if 1e4 < low and high < 1e5:
+    if 1e4 < low <= high < 1e5:
         micros = np.rint((numbers - 25569) * 86400) * 1e6
     else:
         unit = np.select([numbers < 1e11, numbers < 1e14, numbers < 1e17], [1e6, 1e3, 1], 1e-3)

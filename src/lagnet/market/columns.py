@@ -11,6 +11,7 @@ from lagnet.market.layouts import plain
 from lagnet.market.sheet import Sheet
 
 BY_COIN = {"capitalisation", "weight", "assetid"}  # fields that need no time
+UNHEADED = {"close", "value", *BY_COIN}  # fields that a table may hold without saying so
 
 
 @dataclass
@@ -22,54 +23,43 @@ class Roles:
 
 def find_roles(sheet: Sheet, fields: Sequence[str], file_coin: str, in_folder: bool) -> Roles:
     """`file_coin` names the coin of a table that holds only one."""
-    keys = [re.sub(r"^unnamed\d+$", "", plain(name)) for name in sheet.names]
+    names = [re.sub(r"^Unnamed: \d+$", "", name.strip()) for name in sheet.names]
+    keys = [*map(plain, names)]
     time = _time_columns(sheet, keys, fields)
-    rest = [
-        k
-        for k, name in enumerate(sheet.names)
-        if k not in time and (keys[k] or name[:7] not in ("", "Unnamed"))
-    ]
-    text = [k for k in rest if _is_text(sheet.sample[k])]
+    rest = [k for k, name in enumerate(names) if name and k not in time]
+    numeric = [k for k in rest if not _is_text(sheet.sample[k])]
+    coin = [] if sheet.coins else _coin_column(sheet, keys, rest, numeric, time)
+    numeric = [k for k in numeric if k not in coin]
+    found = {field: k for field in fields if (k := _best(keys, numeric, field)) is not None}
+    main = next((field for field in fields if field in UNHEADED), None)
+    priced = _best(keys, numeric, "close") is not None
+    tickers = sum(names[k].isupper() and keys[k] not in layouts.HEADINGS for k in numeric)
+    values: dict[str, dict[int, str]] = {}
     if sheet.coins:
-        by_field = {f: _best(keys, rest, "close" if f == "value" else f) for f in fields}
         values = {
-            field: {k: sheet.coins[k] for k in rest if keys[k] == keys[best]}
-            for field, best in by_field.items()
-            if best is not None
+            f: {k: sheet.coins[k] for k in numeric if keys[k] == keys[at]}
+            for f, at in found.items()
         }
-        return Roles(time, [], values or _lacking(sheet, fields))
-    coin = _coin_column(sheet, keys, rest, text, time)
-    numeric = [k for k in rest if k not in text and k not in coin]
-    found = {f: k for f in fields if (k := _best(keys, numeric, f)) is not None}
-    if not coin and ("value" in fields or _best(keys, numeric, "close") is None):
-        found = found if set(found) & BY_COIN else {}  # LOW and HIGH are tickers, too
-    main = next((f for f in fields if f in {"close", "value", *BY_COIN}), None)
-    if (
-        main
-        and not found
-        and len(numeric) == 1
-        and (coin or (in_folder and keys[numeric[0]] in layouts.HEADINGS))
-    ):
-        found = {main: numeric[0]}
-    if found:
-        return Roles(time, coin, {field: {k: file_coin} for field, k in found.items()})
-    if (
-        coin
-        or not main
-        or not numeric
-        or (main != "value" and _best(keys, numeric, "close") is not None)
-    ):
-        _lacking(sheet, fields)
-    return Roles(time, [], {main: {k: sheet.names[k].strip() for k in numeric}})  # type: ignore[dict-item]
+    elif coin or (in_folder and len(numeric) == 1 and keys[numeric[0]] in layouts.HEADINGS):
+        found = found or ({main: numeric[0]} if main and len(numeric) == 1 else {})
+        values = {field: {k: file_coin} for field, k in found.items()}
+    elif main != "value" and (priced or BY_COIN & {*found}) and 2 * tickers <= len(numeric):
+        values = {field: {k: file_coin} for field, k in found.items()}
+    elif main and numeric:  # a wide table, in which LOW and LAST are tickers too
+        values = {main: {k: names[k] for k in numeric}}
+    if not values:
+        heading = {"capitalisation": "market_cap"}.get(fields[0], fields[0])
+        raise InputError(
+            f"none of the columns {listing(map(repr, dict.fromkeys(names)))} is known to hold the "
+            f"{fields[0]}. Head a column of numbers with {heading!r}."
+        )
+    return Roles(time, coin, values)
 
 
 def _is_text(cells: list[str]) -> bool:
-    """Whether a column holds words or dates, which a few mistyped numbers do not make it."""
-    return (
-        bool(cells)
-        and not any(map(is_number, cells))
-        and not all(re.match(r"\W?[\d.,]+ ?\w?$", c) for c in cells)
-    )
+    """Whether a column holds words or dates. Mistyped numbers, such as 1.2K, are not words."""
+    near_numbers = all(re.match(r"\W?[\d.,]+ ?\w?$", cell) for cell in cells)
+    return not near_numbers and not any(map(is_number, cells))
 
 
 def _best(keys: list[str], among: list[int], field: str) -> int | None:
@@ -81,54 +71,48 @@ def _best(keys: list[str], among: list[int], field: str) -> int | None:
 
 
 def _time_columns(sheet: Sheet, keys: list[str], fields: Sequence[str]) -> list[int]:
-    def mostly_times(k: int) -> bool:
-        return 2 * sum(map(is_time, sheet.sample[k])) > len(sheet.sample[k])
-
+    sample, by_coin = sheet.sample, bool(BY_COIN.intersection(fields))
     named = [k for k, key in enumerate(keys) if key in layouts.TIMES]
-    by_coin = bool(BY_COIN.intersection(fields))
-    dated = [k for k in named if mostly_times(k)] or [
+    epochs = not by_coin and _counts_up(sample[0])
+    others = [
         k
-        for k in range(min(len(keys), 8))
-        if mostly_times(k)
-        and (_is_text(sheet.sample[k]) or (k == 0 and not by_coin) or "date" in keys[k])
+        for k, key in enumerate(keys[:8])
+        if _is_text(sample[k]) or "date" in key or "time" in key or (k == 0 and epochs)
     ]
-    if dated:
-        clocks = [
-            k for k in named if sheet.sample[k] and re.match(r"\d\d?:\d\d", sheet.sample[k][0])
-        ]
-        return dated[:1] + (clocks[:1] if ":" not in sheet.sample[dated[0]][0] else [])
-    if named[:1] == [0] or ("value" in fields and not sheet.names[0]):
-        return [0]
-    if by_coin and "date" in keys:
-        return [keys.index("date")]
-    if "value" in fields or by_coin:
+    for k in named + others:
+        if 2 * sum(map(is_time, sample[k])) > len(sample[k]):
+            clocks = [c for c in named if sample[c] and re.match(r"\d\d?:\d\d", sample[c][0])]
+            return [k] if ":" in sample[k][0] else [k, *clocks[:1]]
+    if "date" in keys or "time" in keys[:1]:
+        return [keys.index("date") if "date" in keys else 0]
+    if by_coin:
         return []
+    if "value" in fields:
+        return [0] if keys[0] in ("", *layouts.TIMES) and _counts_up(sample[0]) else []
     raise InputError(
         f"no column holds times. The columns are {listing(map(repr, sheet.names))}; "
         "separate them by commas, semicolons or tabs, and head the times with 'time'."
     )
 
 
+def _counts_up(cells: list[str]) -> bool:
+    """Whether cells are numbers in order, either way up."""
+    numbers = [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?", cell)]
+    return len(numbers) == len(cells) > 0 and sorted(numbers) in (numbers, numbers[::-1])
+
+
 def _coin_column(
-    sheet: Sheet, keys: list[str], rest: list[int], text: list[int], time: list[int]
+    sheet: Sheet, keys: list[str], rest: list[int], numeric: list[int], time: list[int]
 ) -> list[int]:
-    for heading in sorted(layouts.COINS, key=lambda h: h in ("assetid", "permno") and not time):
+    """The column that names each row's coin: by its heading, or as the only one of words."""
+    for heading in layouts.COINS:
+        numbered = heading in layouts.NUMBERED_COINS and (time or heading in ("symbol", "ticker"))
         for k in rest:
-            if keys[k] == heading and (
-                heading in layouts.NUMBERED_COINS or not all(map(is_number, sheet.sample[k]))
-            ):
+            if keys[k] == heading and (numbered or not all(map(is_number, sheet.sample[k]))):
                 return [k]
-    stamps = sheet.sample[time[0]] if time else []
     if not time and not keys[0] and _is_text(sheet.sample[0]):
         return [0]
-    long = not time or len(set(stamps)) < len(stamps) or len(rest) == 2 or "close" in keys
-    words = [k for k in text if not is_time(sheet.sample[k][0])]
-    return words[:1] if long and len(words) == 1 and len(rest) - len(text) == 1 else []
-
-
-def _lacking(sheet: Sheet, fields: Sequence[str]) -> dict[str, dict[int, str]]:
-    heading = {"capitalisation": "market_cap"}.get(fields[0], fields[0])
-    raise InputError(
-        f"none of the columns {listing(map(repr, dict.fromkeys(sheet.names)))} is known to hold the "
-        f"{fields[0]}. Head it with {heading!r}."
-    )
+    words = [k for k in {*rest} - {*numeric} if not is_time(sheet.sample[k][0])]
+    stamps = sheet.sample[time[0]] if time else []
+    repeats = len(set(stamps)) < len(stamps) and _best(keys, numeric, "close") is not None
+    return words if len(words) == 1 and (len(numeric) == 1 or repeats) else []

@@ -33,7 +33,9 @@ def steps(index: pd.Index) -> np.ndarray:
     if index.dtype.kind in "iu":
         offsets = index.to_numpy(dtype=np.int64) - int(index[0])
         return offsets // max(np.gcd.reduce(offsets), 1)
-    spans = _spans(index)
+    spans = intervals(index)
+    if 0 < spans.min() == spans.max():
+        return np.arange(len(index))
     step = _usual(spans)
     ratios = spans / step
     moves = np.rint(ratios).astype(np.int64)
@@ -50,14 +52,14 @@ def steps(index: pd.Index) -> np.ndarray:
 
 def spacing(index: pd.Index) -> float:
     """The usual time from one row to the next, in seconds."""
-    return _usual(_spans(index))
+    return _usual(intervals(index))
 
 
 def closes_at_weekends(index: pd.Index) -> bool:
     """Whether the index holds the days of a market that does not trade all week."""
     if not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
         return False
-    return _trading_week(index, _spans(index), spacing(index)) is not None
+    return _trading_week(index, intervals(index), spacing(index)) is not None
 
 
 def step_name(index: pd.Index) -> str:
@@ -72,9 +74,11 @@ def step_name(index: pd.Index) -> str:
     return f"{step:g} seconds"
 
 
-def _spans(index: pd.Index) -> np.ndarray:
-    spans = np.diff(index.values)
-    return spans / np.timedelta64(1, "s") if spans.dtype.kind == "m" else spans
+def intervals(index: pd.Index) -> np.ndarray:
+    """From each row to the next: in seconds, if the index holds times."""
+    if isinstance(index, pd.DatetimeIndex):
+        return np.diff(index.asi8) / (np.timedelta64(1, "s") / np.timedelta64(1, index.unit))
+    return np.diff(index)
 
 
 def _usual(spans: np.ndarray) -> float:
@@ -92,7 +96,8 @@ def _trading_week(
     """The rows' dates and the days of the week that are traded, if some are not."""
     if not isinstance(index, pd.DatetimeIndex) or abs(step / DAY - 1) > 0.05:
         return None
-    days = index.values[0].astype("M8[D]") + np.rint(np.r_[0, spans.cumsum()] / DAY).astype(int)
+    first = index[0].tz_localize(None).to_datetime64().astype("M8[D]")
+    days = first + np.rint(np.r_[0, spans.cumsum()] / DAY).astype(int)
     counts = np.bincount((days.astype(int) + 3) % 7, minlength=7)  # from Monday
     closed = np.flatnonzero(counts <= counts.max() // 10).tolist()
     if closed == [4, 5]:  # local midnight east of Greenwich is the day before in UTC

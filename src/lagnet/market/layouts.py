@@ -1,14 +1,15 @@
 """What providers and people call their columns and files. Add a layout by adding to these."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 # Headings by role, best first, in lower case and without spaces, punctuation or a unit in brackets.
-TIMES = """unix unixtimestamp opentime timeopen snappedat datetime timestamp date time day month
-    period datum zeit fecha ts t index""".split()
-COINS = (
-    "symbol ticker assetid permno tic code coin asset pair crypto token id assetname name".split()
-)
+TIMES = ["unix", "unixtimestamp", "opentime", "timeopen", "snappedat", "datetime", "timestamp"]
+TIMES += ["date", "time", "day", "month", "period", "datum", "zeit", "fecha", "ts", "t", "index"]
+TIMES += ["seconds", "startseconds"]
+COINS = ["symbol", "ticker", "assetid", "permno", "tic", "code", "coin", "asset", "pair", "crypto"]
+COINS += ["token", "id", "assetname", "name"]
 NUMBERED_COINS = COINS[:4]  # the others are tickers themselves when they head numbers
 FIELDS = {
     "close": "adjclose adjustedclose close closeprice closingprice closeusd closelast price "
@@ -22,7 +23,8 @@ FIELDS = {
     "weight": "weight weights",
     "value": "logreturn logreturns return returns ret value count",
 }
-HEADINGS = {*TIMES, *COINS, *" ".join(FIELDS.values()).split()}
+TOTALS = {"total", "totals", "grandtotal", "sum", "average", "mean"}  # a spreadsheet's last row
+HEADINGS = {"open", *TIMES, *COINS, *" ".join(FIELDS.values()).split()}
 
 # Files with no header, by their number of columns.
 _BAR = ["time", "open", "high", "low", "close", "volume"]
@@ -62,6 +64,11 @@ def plain(heading: str) -> str:
     return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", heading.lower())
 
 
+def spelt(name: str) -> str:
+    """What the spellings of one ticker have in common."""
+    return unicodedata.normalize("NFKC", name).strip().upper().removesuffix(".")
+
+
 def ticker(name: str) -> str:
     """The ticker of a well-known coin's name. Other names stay as they are."""
     return TICKERS.get(plain(name), name)
@@ -69,7 +76,7 @@ def ticker(name: str) -> str:
 
 def base(name: str) -> str:
     """A ticker or a dollar pair (btc, BTC-USD, BTC/USDT, BTCUSDT) as the coin's own ticker."""
-    return ticker(re.sub(r"(?<=.)(?:[-/_ ]USD[TC]?|USDT)$", "", name.strip().upper()))
+    return ticker(re.sub(r"(?<=.)(?:[-/_ ]USD[TC]?|USDT)$", "", spelt(name)))
 
 
 def coin_of(path: Path) -> str:

@@ -16,7 +16,7 @@ GROUPS = ["kept", COVERAGE, "excluded for another reason"]
 def summary(screening: Screening) -> dict[str, Any]:
     index, present = screening.listed.index, screening.returns.notna()
     complete, possible = int(present.all(axis=1).sum()), int(present.any(axis=1).sum())
-    first, last = _labels(index[[0, -1]], "%Y-%m-%d")
+    first, last = _labels(screening.sample.index[[0, -1]], "%Y-%m-%d")
     kept = ~screening.listed.columns.isin(screening.reasons)
     return {
         "coins": present.shape[1],

@@ -11,7 +11,7 @@ from lagnet.errors import InputError, listing
 from lagnet.market import layouts
 from lagnet.market.cells import BadCell, to_times
 from lagnet.market.columns import find_roles
-from lagnet.market.grid import spacing
+from lagnet.market.grid import intervals, spacing
 from lagnet.market.sheet import SUFFIXES, Sheet, open_sheet, reading
 
 BAR_FIELDS = "close", "high", "low", "volume", "count"
@@ -101,20 +101,24 @@ def _read_file(file: Path, fields: Sequence[str], in_folder: bool) -> dict[str, 
     wanted = [k for columns in roles.values.values() for k in columns]
     check_size(file, len(wanted), 1)
     labels, numbers = sheet.read([*roles.time, *roles.coin], wanted)
+    last = {layouts.plain(str(cell)) for cells in labels for cell in cells.iloc[-1:]}
+    if last & layouts.TOTALS and (len(labels) == 1 or last & {"", "nan"}):
+        labels, numbers = [cells.iloc[:-1] for cells in labels], [cells[:-1] for cells in numbers]
     if not len(numbers[0]):
         raise InputError("the file has a header but no rows.")
     used = np.zeros(len(numbers[0]), bool)
     for cells in numbers:
         used |= np.isfinite(cells)
+    finer = any(layouts.plain(sheet.names[k]) == layouts.FINER_TIME_WINS for k in roles.time)
     if roles.time:
         stamps = labels[0] if len(roles.time) == 1 else labels[0] + " " + labels[1].astype(str)
-        finer = layouts.plain(sheet.names[roles.time[0]]) == layouts.FINER_TIME_WINS
         times, rows = _times(sheet, stamps, used, "value" in fields, finer)
     else:  # a series in the order of its rows, or one number a coin
         rows = np.zeros(len(used), int) if roles.coin else np.arange(len(used))
         times = pd.RangeIndex(rows[-1] + 1)
     if roles.coin:
         coins, columns = _coins(labels[-1], used, file, sheet.names[roles.coin[0]])
+        coins = [*map(layouts.base, coins)] if finer else coins  # CryptoDataDownload names pairs
     del labels
     blocks = {}
     for field, named in roles.values.items():
@@ -122,8 +126,6 @@ def _read_file(file: Path, fields: Sequence[str], in_folder: bool) -> dict[str, 
         if not roles.coin:
             coins, columns = list(named.values()), np.arange(len(named))[:, None]
         cells = values[0] if roles.coin else np.stack(values)
-        if roles.time and finer:
-            coins = [layouts.base(coin) for coin in coins] if roles.coin else coins
         blocks[field] = Block(file, times, rows, coins, columns, cells)
     return blocks
 
@@ -172,10 +174,11 @@ def _coins(
         known = read_fields(details, ["assetid"])["assetid"].iloc[0]
         tickers = {f"{number:.0f}": name for name, number in known.items()}
         names = [tickers.get(name, name) for name in names]
-    spelling = {name.upper(): name for name in sorted(names, reverse=True)}
+    spelling = {layouts.spelt(name): name for name in sorted(names, reverse=True)}
     present = np.bincount(columns[used], minlength=len(names)) > 0
     coins = [
-        spelling[name.upper()] if kept else "" for name, kept in zip(names, present, strict=True)
+        spelling[layouts.spelt(name)] if kept else ""
+        for name, kept in zip(names, present, strict=True)
     ]
     return coins, columns.astype(np.int32)
 
@@ -230,10 +233,10 @@ def check_size(what: str | Path, coins: int, rows: int) -> None:
 
 
 def _check_span(index: pd.Index, path: str | Path) -> None:
-    """Refuse a grid that is too long, or a few times far from all others, such as a mistyped year."""
+    """Refuse a grid that is too long, or a few times far from the rest: a mistyped year."""
     if index.dtype.kind != "M" or len(index) < 3:
         return
-    bars = np.diff(index.values) / np.timedelta64(1, "s") / spacing(index)
+    bars = intervals(index) / spacing(index)
     widest = int(bars.argmax())
     before, after = widest + 1, len(bars) - widest
     stray = min(before, after) <= max(1, len(index) // 100) and bars[widest] > max(

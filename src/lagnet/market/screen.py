@@ -1,4 +1,4 @@
-"""From a table of prices or returns to the returns that a study uses, with every exclusion's reason."""
+"""From prices or returns to the returns that a study uses, with every exclusion's reason."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +26,12 @@ class Screening:
         return self.listed.drop(columns=[*self.reasons])
 
     @property
+    def sample(self) -> pd.DataFrame:
+        """The returns from the bar before the first complete one, to the last complete one."""
+        complete = np.flatnonzero(self.returns.notna().all(axis=1))
+        return self.returns.iloc[max(complete[0] - 1, 0) : complete[-1] + 1]
+
+    @property
     def coverage(self) -> pd.Series:
         """Each coin's share of the bars at which any coin has a return."""
         return self.listed.count() / max(1, self.listed.notna().any(axis=1).sum())
@@ -39,7 +45,7 @@ def screen(
     keep: Sequence[str] = (),
     drop_faults: bool = True,
 ) -> Screening:
-    """Screen prices, or log returns if not `prices`. The settings are a study's `screen` section."""
+    """Screen prices, or log returns if not `prices`. The rest are a study's `screen` settings."""
     _check_kind(table, prices)
     returns = log_returns(table, drop_faults=False) if prices else table
     faults = {"zero or negative price": table.to_numpy() <= 0} if prices else {}
@@ -147,7 +153,8 @@ def _check_enough(screening: Screening, complete: int) -> None:
             f"A network needs at least two coins, but {listing(coins) or 'none'} is all there is."
             f"{left_out}{hint if 'no returns' in screening.reasons.values() else ''}"
         )
+    gappiest = screening.coverage[coins].nsmallest(5).index
     raise InputError(
         f"Only {complete} bars have a return for every coin, and a VAR of {len(coins)} coins needs "
-        f"at least {len(coins) + 3}. The gappiest are {listing(screening.coverage[coins].nsmallest(5).index)}.{hint}"
+        f"at least {len(coins) + 3}. The gappiest are {listing(gappiest)}.{hint}"
     )

@@ -59,9 +59,9 @@ def open_sheet(path: Path) -> "Sheet":
         tables = [s for s in sheets.values() if min(s.shape) > 1] or list(sheets.values())
         return TextSheet(tables[0].to_csv(header=False, index=False).encode())
     if ".json" in path.suffixes[-2:]:
-        table = pd.read_json(path, convert_dates=False, precise_float=True)
-        named = table.columns.dtype.kind != "i"
-        return TextSheet(table.to_csv(header=named, index=table.index.dtype.kind != "i").encode())
+        table = pd.read_json(path, dtype=False, precise_float=True)
+        named, dated = (axis.dtype.kind != "i" for axis in (table.columns, table.index))
+        return TextSheet(table.to_csv(header=named, index=dated).encode())
     return TextSheet(path)
 
 
@@ -176,8 +176,12 @@ class TextSheet(Sheet):
             )
             parts = []
             while part := list(islice(rows, 1 + 1_000_000 // width)):
-                cells = pd.DataFrame([r for r in part if self._holds_data(r)], dtype=str)
-                parts.append(cells.reindex(columns=[*labels, *numbers]).astype(str))
+                whole = [row + [""] * (width - len(row)) for row in part if self._holds_data(row)]
+                parts.append(
+                    pd.DataFrame(
+                        {k: [row[k] for row in whole] for k in labels + numbers}, dtype=str
+                    )
+                )
         if not sum(map(len, parts)):
             raise InputError("the file has a header but no rows.")
         table = pd.concat(parts, ignore_index=True)
@@ -185,12 +189,12 @@ class TextSheet(Sheet):
 
     def _holds_data(self, row: list[str]) -> bool:
         """False for a blank row, a comment and a repeated header."""
-        if extra := "".join(row[len(self.names) :]).strip():
+        if extra := [cell for cell in row[len(self.names) :] if cell.strip()]:
             raise InputError(
-                f"{self.where(next(c for c in row[len(self.names) :] if c.strip()))} lies beyond "
-                f"the header's {len(self.names)} columns. Quote cells that hold {self.delimiter!r}."
+                f"{self.where(extra[0])} lies beyond the header's {len(self.names)} columns. "
+                f"Quote cells that hold {self.delimiter!r}."
             )
-        return bool("".join(row).strip()) and row[0][:2] != "# " and row != self.names and not extra
+        return bool("".join(row).strip()) and row[0][:2] != "# " and row != self.names
 
     def _read_tidy(self, labels: list[int], numbers: list[int], mark: str) -> Columns:
         """The fast way, for a file whose rows are all whole and whose numbers are all plain."""

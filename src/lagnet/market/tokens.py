@@ -1,6 +1,7 @@
 """Tokens whose price follows something else: pegged and leveraged ones.
 
-A ticker alone never decides, since shares and ordinary coins have such tickers too (DAI, PAX, JUP).
+Shares and ordinary coins have such tickers too (DAI, PAX, JUP), so behaviour must bear a ticker
+out, unless it is that of one of Binance's own leveraged tokens.
 """
 
 import re
@@ -9,10 +10,10 @@ import pandas as pd
 
 from lagnet.market.layouts import base
 
-_PEGS = {
-    "stablecoin": r"\w*USD\w{0,2}|DAI|PAX|UST|USTC|FRAX|FEI|MIM|GHO|VAI|AEUR|EUR[CIST]|BIDR|IDRT|BKRW|BVND",
-    "fiat currency": "AUD|EUR|GBP|TRY|BRL|RUB|UAH|NGN|ZAR|JPY|PLN|RON|ARS|MXN|COP|CZK|CHF|CAD",
-    "gold token": "PAXG|XAUT",
+_PEGS = {  # the tickers, and the most volatility as a share of the other coins'
+    "stablecoin": (r"\w{0,2}USD\w{0,2}|DAI|PAX|USTC?|FRAX|FEI|MIM|GHO|VAI|AEUR|EUR[CIST]", 1 / 3),
+    "fiat currency": ("AUD|EUR|GBP|TRY|BRL|RUB|UAH|NGN|ZAR|JPY|PLN|RON|ARS|MXN|CZK|CHF|CAD", 1 / 3),
+    "gold token": ("PAXG|XAUT", 1),
 }
 _LEVERAGED = r"(\w*?)(?:UP|DOWN|BULL|BEAR|[2-5][LS])"
 # The coins that Binance listed leveraged tokens of.
@@ -28,7 +29,7 @@ def followers(returns: pd.DataFrame, prices: pd.DataFrame | None) -> dict[str, s
     kinds = {
         name: kind
         for name, ticker in tickers.items()
-        for kind, pattern in _PEGS.items()
+        for kind, (pattern, _) in _PEGS.items()
         if re.fullmatch(pattern, ticker)
     }
     stride = 1 + len(returns) // _SAMPLE
@@ -38,7 +39,7 @@ def followers(returns: pd.DataFrame, prices: pd.DataFrame | None) -> dict[str, s
         at_par = (prices.iloc[::stride] - 1).abs().quantile(0.9) < 0.02
     usual = moves[~moves.index.isin(kinds) & ~at_par].median()
     found = dict.fromkeys(moves.index[at_par & (moves < usual / 5) & (moves > 0)], "stablecoin")
-    found |= {name: kind for name, kind in kinds.items() if moves[name] < usual / 2}
+    found |= {name: kind for name, kind in kinds.items() if moves[name] < usual * _PEGS[kind][1]}
     columns = {ticker: name for name, ticker in tickers.items()}
     for name, ticker in tickers.items():
         if match := re.fullmatch(_LEVERAGED, ticker):

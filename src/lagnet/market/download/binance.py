@@ -158,7 +158,7 @@ def _digest(checksum_file: bytes) -> str:
 def _listed(
     client: Client, folder: Path, settings: dict[str, Any], quote: str, end: str
 ) -> list[str]:
-    """Every coin that has had a pair with `quote`. The list is kept, so that a rebuild has the same."""
+    """Every coin that has had a pair with `quote`. The list is kept for rebuilds."""
     path, address = folder / f"pairs-{end[:10]}.txt", settings["listing_url"]
     if not path.exists():
         pairs: list[str] = []

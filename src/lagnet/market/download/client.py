@@ -14,7 +14,7 @@ from urllib3.util import Retry
 
 from lagnet.errors import InputError
 
-CONNECT_SECONDS, READ_SECONDS, FIRST_PAUSE, LONGEST_PAUSE = 4, 30, 0.5, 600
+CONNECT_SECONDS, READ_SECONDS, FIRST_PAUSE, LONGEST_PAUSE = 3, 30, 0.5, 600
 
 
 class DownloadError(InputError):
@@ -46,9 +46,8 @@ class Client:
             try:
                 response = self._local.session.get(url, timeout=(CONNECT_SECONDS, READ_SECONDS))
             except requests.RequestException as error:
-                unreachable = isinstance(error, ValueError) or isinstance(
-                    error.args[0], MaxRetryError
-                )
+                causes = ValueError, MaxRetryError, requests.Timeout  # not a body that was cut off
+                unreachable = any(isinstance(cause, causes) for cause in (error, *error.args))
                 problem = f"the connection failed ({type(error).__name__})"
                 if unreachable and not self._reached:
                     raise DownloadError(f"Cannot reach {url}: {problem}.") from None

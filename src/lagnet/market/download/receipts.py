@@ -8,7 +8,7 @@ from typing import Any
 
 
 def store(path: Path, content: bytes | None, url: str) -> None:
-    """Give `content` its name once it is whole on disk. None records that `url` has no such file."""
+    """Give `content` its name once it is whole on disk. None records that `url` has no file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
@@ -26,7 +26,7 @@ def store(path: Path, content: bytes | None, url: str) -> None:
 
 
 def origin(path: Path) -> str | None:
-    """The address of a file that is as it was downloaded, or of one that was not to be had there."""
+    """The address of a file that is as it was downloaded, or of one that was not there."""
     try:
         receipt = json.loads(_receipt(path).read_bytes())
     except (OSError, ValueError):

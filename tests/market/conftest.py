@@ -1,0 +1,29 @@
+import numpy as np
+import pandas as pd
+import pytest
+from market.providers import Providers
+
+from lagnet.market.download import client
+
+
+@pytest.fixture
+def market():
+    """Makes a small table of random-walk prices."""
+
+    def make(rows=60, coins=("ADA", "BTC", "ETH"), freq="h", start="2021-01-12", scale=0.01):
+        times = pd.date_range(start, periods=rows, freq=freq, tz="UTC", name="time", unit="us")
+        walks = np.random.default_rng(0).normal(0, scale, (rows, len(coins))).cumsum(axis=0)
+        levels = np.resize([3.5, 29000, 730], len(coins))
+        return pd.DataFrame(
+            (levels * np.exp(walks)).round(4), pd.DatetimeIndex(times, freq=None), [*coins]
+        )
+
+    return make
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(client, "FIRST_PAUSE", 0.01)
+    with Providers() as providers:
+        yield providers
+        providers.shutdown()

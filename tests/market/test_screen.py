@@ -1,0 +1,144 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+import lagnet
+from lagnet.errors import InputError
+from lagnet.market import bars, quality
+from lagnet.market.returns import log_returns
+from lagnet.market.screen import COVERAGE, screen
+
+TEN = [f"C{k}" for k in range(10)]
+
+
+@pytest.fixture(scope="module")
+def real_prices(shared):
+    return lagnet.read_prices(shared / "data/crypto2021/prices.csv.gz")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    at=st.integers(20, 150),
+    length=st.integers(12, 30),
+    factor=st.sampled_from([1e-3, 0.1, 10, 1e3]),
+    fault=st.sampled_from(["halt", "rows", "zero", "negative", "frozen", "none", "tick"]),
+)
+def test_no_fault_becomes_a_return(at, length, factor, fault, market):
+    prices = market(200)
+    truth, stretch = np.log(prices).diff(), slice(at, at + length)
+    prices.iloc[at + length : at + length + 1 if fault == "tick" else None, 1] *= factor
+    filler = {"halt": np.nan, "zero": 0, "negative": -1, "frozen": prices.iloc[at - 1, 1]}
+    if fault in filler:
+        prices.iloc[stretch, 1] = filler[fault]
+    returns = log_returns(prices.drop(prices.index[stretch]) if fault == "rows" else prices)
+    assert_frame_equal(returns, truth.loc[returns.index].where(returns.notna()), atol=1e-12)
+    assert returns["BTC"].count() >= 199 - length - 1
+
+
+def test_a_share_split_is_dropped_and_a_crash_is_kept(market):
+    shares = market(100, freq="B", scale=0.015)
+    shares.iloc[50:, 0] /= 2
+    assert log_returns(shares).isna().sum().tolist() == [2, 1, 1]
+    assert log_returns(shares, drop_faults=False).isna().sum().tolist() == [1, 1, 1]
+    coins = market(100)
+    coins.iloc[50:57, 0] *= np.exp(np.cumsum([-0.3, -0.6, -0.5, -2, -1, 0.7, -0.9]))
+    assert log_returns(coins[:57]).isna().sum().tolist() == [1, 1, 1]
+
+
+def test_a_thinly_traded_coin_is_not_frozen(market):
+    prices = market(5000)
+    prices = prices.where(np.random.default_rng(0).random(prices.shape) < 0.25).ffill().dropna()
+    assert log_returns(prices)[1:].notna().all(axis=None)
+
+
+@pytest.mark.parametrize("closed_days", ["absent", "blank", "repeated"])
+def test_a_weekend_is_not_a_gap(closed_days, market):
+    shares = market(60, freq="B")
+    table = {"absent": shares, "blank": shares.asfreq("D"), "repeated": shares.asfreq("D").ffill()}
+    assert len(screen(bars.trading_days(table[closed_days], True)).returns.dropna()) == 59
+
+
+def test_resampling_takes_each_bars_last_price_or_sums_its_returns(market):
+    prices = market(24 * 70)
+    for interval, rule in {"4h": "4h", "1d": "D", "1mo": "MS"}.items():
+        assert_frame_equal(
+            bars.resample(prices, interval, True), prices.resample(rule).last(), check_freq=False
+        )
+    daily = log_returns(bars.resample(prices, "1d", True))
+    assert_frame_equal(bars.resample(log_returns(prices), "1d", False), daily)
+    with pytest.raises(InputError, match="shorter than the data's bars"):
+        bars.resample(prices, "5m", True)
+
+
+def test_a_period_includes_its_last_day(market):
+    assert len(bars.within(market(100), "2021-01-13", "2021-01-14")) == 48
+    with pytest.raises(InputError, match="runs from 2021-01-12"):
+        bars.within(market(), "2022-01-01", None)
+
+
+def test_a_ticker_alone_excludes_nothing(market):
+    alike = ["J", "JUP", "SYRUP", "BULL", "UP", "DAI", "PAX", "EUR", "BTCUSD", "SETUP", "BTC"]
+    assert screen(market(300, alike)).reasons == {}
+    assert screen(market(300, ["EUR", "GBP", "AUD"], scale=0.001)).reasons == {}
+
+
+def test_followers_constants_and_copies_are_excluded_with_reasons(market):
+    prices = market(300, ["SOL", "BTC", "ETH", "X"])
+    quiet = (prices.pop("X") / 3.5) ** 0.01
+    prices = prices.assign(SOL3L=prices.SOL**3, ETHUP=prices.ETH**2, NEW=quiet, EUR=1.2 * quiet**5)
+    prices = prices.assign(FLAT=2.0, WBTC=prices.BTC * 3, NONE=np.nan)
+    screening = screen(prices)
+    assert screening.reasons == {
+        **{"SOL3L": "leveraged token", "ETHUP": "leveraged token", "NEW": "stablecoin"},
+        **{
+            "EUR": "fiat currency",
+            "FLAT": "constant",
+            "WBTC": "duplicate of BTC",
+            "NONE": "no returns",
+        },
+    }
+    assert "Left out as duplicate of BTC: WBTC." in quality.notices(
+        screening, quality.summary(screening)
+    )
+    assert [*screen(prices, keep=["eur"], exclude=["SOL"]).returns] == ["BTC", "ETH", "EUR"]
+    with pytest.raises(InputError, match="BTC is all there is. Left out as constant: FLAT"):
+        screen(prices[["BTC", "FLAT"]])
+    with pytest.raises(InputError, match=r"screen\.exclude names DOGE"):
+        screen(prices, exclude=["DOGE"])
+
+
+def test_gappy_coins_never_quietly_cost_most_of_the_sample(market):
+    prices = market(1000, TEN)
+    prices.iloc[:400, 0] = prices.iloc[650:, 1] = prices.iloc[500:503, 2] = np.nan
+    assert screen(prices).reasons == {"C0": COVERAGE, "C1": COVERAGE}
+    admitted = screen(prices, min_coverage=0.5)
+    numbers = quality.summary(admitted)
+    assert (numbers["coins"], numbers["complete_rows"], numbers["most_lost"]) == (10, 245, True)
+    assert "The gappiest are C0, C1, C2" in quality.notices(admitted, numbers)[-1]
+
+
+def test_prices_and_returns_are_not_taken_for_each_other(market):
+    with pytest.raises(InputError, match="--returns"):
+        screen(log_returns(market()))
+    with pytest.raises(InputError, match="--prices"):
+        screen(market(), prices=False)
+
+
+def test_2021_comes_to_its_171_complete_coins(real_prices, real_returns, shared):
+    screening = screen(real_prices)
+    assert_frame_equal(screening.sample, np.log(real_prices[real_returns.columns]).diff())
+    kinds = pd.read_csv(shared / "reference/crypto2021_coins.csv", index_col=0).kind
+    found = {coin: why.split()[0] for coin, why in screening.reasons.items() if why != COVERAGE}
+    assert found == kinds[kinds != "coin"].to_dict()
+
+
+@pytest.mark.parametrize("halts", ["empty", "filled"])
+def test_the_redenominated_coins_bring_no_false_jump(halts, real_prices):
+    coins = ["BTCST", "COCOS", "DREP", "SUN"]
+    prices = real_prices.ffill() if halts == "filled" else real_prices
+    returns = screen(prices, min_coverage=0.95).returns[coins]
+    assert np.log(prices[coins].ffill()).diff().abs().max().min() > 2
+    assert returns.abs().max(axis=None) < 0.7
