@@ -61,6 +61,14 @@ def test_restricted_dependence(marginal):
     np.testing.assert_array_equal(apart.correlation(), np.eye(3))
 
 
+def test_a_needless_second_exponential_spoils_no_pairs_correlation():
+    truth = TrawlModel((Exponential(0.5),) * 4, 1.0, np.full(4, 0.1), np.full(4, 5.0))
+    counts = pd.DataFrame(truth.simulate(3000))
+    np.testing.assert_allclose(
+        fit_trawl(counts, "double_exp").correlation(), counts.corr(), atol=0.04
+    )
+
+
 @pytest.mark.parametrize("trawl", ["exp", "double_exp"])
 def test_the_planted_trawl_is_chosen(trawl):
     assert rank_trawls(sample(planted(trawl), 30_000))[0].recipe.trawl == trawl

@@ -60,13 +60,14 @@ def estimate(counts: Counts, recipe: Recipe) -> TrawlModel:
     shapes = tuple(map(family.at, points))
     if recipe.dependence == "independent" or len(mean) == 1:
         return TrawlModel(shapes, 0.0, margins.intensities(shapes), dispersion)
-    correlation, only = counts.correlation(), recipe.dependence == "common"
+    correlations = counts.correlation()[np.triu_indices(len(mean), 1)]
+    only = recipe.dependence == "common"
     if recipe.joint and len(mean) <= MOST_JOINT_SERIES:
-        shapes = _refit_jointly(family, points, acf, margins, correlation, only)
+        shapes = _refit_jointly(family, points, acf, margins, correlations, only)
     intensities = margins.intensities(shapes)
     if only:
         return _common_only(shapes, intensities, dispersion)
-    common = float(np.clip(margins.common(shapes, correlation), 0, intensities.min()))
+    common = float(np.clip(margins.common(shapes, correlations)[0], 0, intensities.min()))
     return TrawlModel(shapes, common, intensities - common, dispersion)
 
 
@@ -78,16 +79,15 @@ class _Margins:
     def intensities(self, shapes: tuple[Shape, ...]) -> np.ndarray:
         return self.mean / loading(self.dispersion) / [shape.area for shape in shapes]
 
-    def common(self, shapes: tuple[Shape, ...], correlation: np.ndarray) -> float:
-        """The common intensity that best gives these correlations, by least squares."""
+    def common(
+        self, shapes: tuple[Shape, ...], correlations: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        """The common intensity that best gives the pairs' correlations, and what it misses by."""
         scaled = loading(self.dispersion) / np.sqrt(self.mean * (1 + self.dispersion))
-        slopes, targets = np.transpose(
-            [
-                (overlap(shapes[i], shapes[j]) * scaled[i] * scaled[j], correlation[i, j])
-                for i, j in combinations(range(len(shapes)), 2)
-            ]
-        )
-        return slopes @ targets / (slopes @ slopes)
+        pairs = combinations(range(len(shapes)), 2)
+        slopes = np.array([overlap(shapes[i], shapes[j]) * scaled[i] * scaled[j] for i, j in pairs])
+        common = slopes @ correlations / (slopes @ slopes)
+        return common, common * slopes - correlations
 
 
 def _common_only(
@@ -106,28 +106,32 @@ def _refit_jointly(
     points: np.ndarray,
     acf: np.ndarray,
     margins: _Margins,
-    correlation: np.ndarray,
+    correlations: np.ndarray,
     only: bool,
 ) -> tuple[Shape, ...]:
-    """Move the trawls until every series has room for the common factor (`only`: and no more).
+    """Move the trawls until one factor fits all pairs, and each series has room for it.
 
     Autocorrelations say little about a trawl within its first step, yet that part sets its area,
-    and so the series' intensity, which caps the common factor. Here the correlation decides it.
+    and so the series' intensity, which caps the common factor. Here correlations decide it.
+    With `only`, no series should have room to spare either.
     """
-    target = correlation.clip(1e-9, marginal_ceiling(margins.mean, margins.dispersion))
-    weight = min(target[np.triu_indices(len(target), 1)].mean(), MOST_PULL)
+    highest = marginal_ceiling(margins.mean, margins.dispersion)[np.triu_indices(len(acf), 1)]
+    target = correlations.clip(1e-9, highest)
+    weight = min(1, MOST_PULL / target.mean())
 
     def shortfall(points: np.ndarray) -> np.ndarray:
         shapes = tuple(map(family.at, points))
-        excess = np.log(margins.common(shapes, target) / margins.intensities(shapes))
-        return weight * np.arcsinh(excess if only else excess.clip(0))
+        common, misses = margins.common(shapes, target)
+        excess = np.log(common / margins.intensities(shapes))
+        lacking = target.mean() * np.arcsinh(excess if only else excess.clip(0))
+        return weight * np.append(lacking, misses / np.sqrt(len(shapes) - 1))
 
     def residuals(trials: np.ndarray) -> np.ndarray:
         batch = trials.reshape(-1, *points.shape)
         misses = (_curves(family, batch, acf.shape[1]) - acf).reshape(len(batch), -1)
         return np.hstack([misses, [*map(shortfall, batch)]])
 
-    if shortfall(points).any():
+    if np.abs(shortfall(points)).max() > 1e-12:
         points = _descend(residuals, points.ravel(), family.bounds * len(points))
     return tuple(map(family.at, points.reshape(len(acf), -1)))
 

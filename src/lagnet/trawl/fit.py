@@ -188,7 +188,7 @@ def fit_trawl(
     dependence: independent, common (one factor drives all series) or common_plus_own.
     delta: the time between rows, in the unit that the parameters should have.
     method: moments or pairwise (likelihood). Either uses 1 to `lags` steps.
-    joint: where the ceiling binds, let the correlation help to choose the trawls.
+    joint: where the two stages miss a correlation, let it help to choose the trawls.
     """
     recipe = Recipe(trawl, marginal, dependence, method, lags, joint)
     if not isinstance(delta, Real) or not 0 < float(delta) < np.inf:

@@ -64,6 +64,8 @@ def trawl_margins(data: dict[str, Any]) -> Figure:
         right.plot(ends, ends, color=style.RED)
         right.plot(*margin["quantiles"], "o", markersize=2)
         right.set(title=f"({next(letters)}) {name}: quantiles", xlabel="Model", ylabel="Data")
+        for axes in left, right:
+            axes.locator_params(axis="x", nbins=5, integer=True)
     grid[0, 0].legend()
     return figure
 
@@ -89,4 +91,5 @@ def trawl_joint(data: dict[str, Any]) -> Figure:
     grid[0].set_ylabel(names[1])
     for axes in grid:
         axes.set_xlabel(names[0])
+        axes.locator_params(nbins=3, integer=True)
     return figure
