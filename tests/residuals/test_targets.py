@@ -1,6 +1,7 @@
 """Residuals, features and targets: the formulas, gaps, the calendar and bad input."""
 
 import time
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,8 @@ def test_gaps_match_pandas_on_the_full_grid(seed, horizon, window, missing):
     close = close.mask(rng.random(close.shape) < missing)
     close.iloc[: seed % 50, 0] = close.iloc[90 : 90 + seed % 45] = np.nan
     rows = close.dropna(how="all")
-    data = features_and_targets({"close": rows}, weights, horizon, window)
+    with mock.patch("lagnet.market.residuals.PIECE", 30):
+        data = features_and_targets({"close": rows}, weights, horizon, window)
 
     returns = (np.log(close.shift(-horizon) / close.shift(-1))).loc[rows.index].reindex(close.index)
     market = (returns.fillna(0) @ weights) / (1.0 * returns.notna() @ weights).replace(0, np.nan)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lagnet.errors import InputError, check_count
 from lagnet.market.grid import steps
-from lagnet.market.residuals import by_asset, in_time_order, like, net_of_market
+from lagnet.market.residuals import PIECE, by_asset, in_time_order, like, net_of_market
 from lagnet.market.shift import Shift
 from lagnet.market.weights import Weights, market_weights
 
@@ -49,9 +49,7 @@ def features_and_targets(
     targets, betas, market = net_of_market(returns, position, shares, window)
     features = {"log_price": like(close, log_price)}
     if "high" in known and "low" in known:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            spread = by_asset(known["high"]) / by_asset(known["low"])
-        features["volatility"] = like(close, _log(spread, out=spread))
+        features["volatility"] = like(close, _log(by_asset(known["high"]), by_asset(known["low"])))
     features |= {field: known[field] for field in ("volume", "count") if field in known}
     features["beta"] = like(close, _delay(betas, position, horizon, window))
     if isinstance(close.index, pd.DatetimeIndex):
@@ -79,13 +77,15 @@ def calendar(times: pd.DatetimeIndex) -> pd.DataFrame:
     return pd.DataFrame(fractions.T, times, CALENDAR, copy=False)
 
 
-def _log(values: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-    """Logarithms, NaN for all but positive finite numbers."""
-    logs = np.empty(values.shape) if out is None else out
+def _log(values: np.ndarray, over: np.ndarray | None = None) -> np.ndarray:
+    """Logarithms of values or of ratios, NaN for all but positive finite ones."""
+    logs = np.empty(values.size)
     with np.errstate(divide="ignore", invalid="ignore"):
-        for row, log in zip(values, logs, strict=True):
-            log[np.isinf(np.log(row, out=log))] = np.nan
-    return logs
+        for start in range(0, len(logs), PIECE):
+            at = slice(start, start + PIECE)
+            ratios = values.ravel()[at] if over is None else values.ravel()[at] / over.ravel()[at]
+            logs[at][np.isinf(np.log(ratios, out=logs[at]))] = np.nan
+    return logs.reshape(values.shape)
 
 
 def _forward(log_price: np.ndarray, position: np.ndarray, horizon: int) -> np.ndarray:

@@ -12,6 +12,7 @@ from lagnet.market.shift import Window
 from lagnet.market.weights import Weights, market_weights
 
 LEAST_COVER = 0.1  # the share of a window's steps that a beta needs
+PIECE = 24_576  # rows worked at once, so that they stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -51,20 +52,34 @@ def net_of_market(
             f"The window of {window} steps is longer than the returns, which span {span}. "
             "Choose a shorter window or a longer period."
         )
-    rolling, pattern = Window(position, window), None
     betas, residuals = np.empty(values.shape), np.empty(values.shape)
-    for row, gaps, beta, residual in zip(values, missing, betas, residuals, strict=True):
-        if pattern is None or not np.array_equal(gaps, pattern):  # assets often share their gaps
-            pattern, present, squares = gaps, np.ones(len(row)), market * market
-            present[gaps] = squares[gaps] = 0
-            ready = np.searchsorted(position, position[present.argmax()] + window - 1)
-            few = rolling.sums(present) < ceil(LEAST_COVER * window)
-            rolling.sums(squares)
-            squares[few | (squares <= 0)] = squares[:ready] = squares[gaps] = np.nan
-        np.multiply(row, market, out=beta)[gaps] = 0
-        np.divide(rolling.sums(beta), squares, out=beta)
-        np.subtract(row, np.multiply(beta, market, out=residual), out=residual)
+    size = max(PIECE, 4 * window)
+    for start in range(0, len(position), size):
+        first, stop = np.searchsorted(position, position[start] - window + 1), start + size
+        rolling, pattern = Window(position[first:stop], window, start - first), None
+        around, within = market[first:stop], market[start:stop]
+        for k, rows in enumerate(missing):
+            gaps = rows[rows.searchsorted(first) : rows.searchsorted(stop)] - first
+            if gaps.tobytes() != pattern:  # assets often share their gaps
+                pattern, squares = gaps.tobytes(), _squares(rolling, around, gaps, window)
+            products = values[k, first:stop] * around
+            products[gaps] = 0
+            beta = np.divide(rolling.sums(products), squares, out=betas[k, start:stop])
+            np.subtract(values[k, start:stop], beta * within, out=residuals[k, start:stop])
+    for beta, residual, rows in zip(betas, residuals, missing, strict=True):
+        listed = position.take(np.count_nonzero(rows == np.arange(len(rows))), mode="clip")
+        ready = np.searchsorted(position, listed + window - 1)
+        beta[:ready] = residual[:ready] = np.nan
     return residuals, betas, market
+
+
+def _squares(rolling: Window, market: np.ndarray, gaps: np.ndarray, window: int) -> np.ndarray:
+    """The windows' sums of M M for an asset with these gaps, NaN where it can have no beta."""
+    present, squares = np.ones(len(market)), market * market
+    present[gaps] = squares[gaps] = 0
+    sums = rolling.sums(squares)
+    usable = (present[-len(sums) :] > 0) & (sums > 0)
+    return np.where(usable & (rolling.sums(present) >= ceil(LEAST_COVER * window)), sums, np.nan)
 
 
 def in_time_order(table: pd.DataFrame, what: str) -> pd.DataFrame:

@@ -35,17 +35,20 @@ class Shift:
 
 
 class Window:
-    """Sums over the `steps` that end at and include each row, as differences of a running total."""
+    """Sums over the `steps` that end at and include each row from row `start` on."""
 
-    def __init__(self, position: np.ndarray, steps: int) -> None:
-        self.back, self.running = Shift(position, -steps), np.zeros(len(position) + 1)
+    def __init__(self, position: np.ndarray, steps: int, start: int) -> None:
+        self.steps, self.start = steps, start
+        back = Shift(position, -steps)
+        self.odd, self.upto = (rows[back.odd >= start] for rows in (back.odd, back.upto))
+        self.running = np.zeros(steps + len(position))  # zeros, then the running total
 
     def sums(self, terms: np.ndarray) -> np.ndarray:
-        """Replace `terms` by their sums, and return it."""
-        back, total = self.back, _running_total(terms, self.running[1:])
-        np.subtract(total[back.rows], total[back.partners], out=terms[back.rows])
-        terms[back.odd] = total[back.odd] - self.running[back.upto]
-        return terms
+        """The sums of finite `terms`, which are spoilt."""
+        total = _running_total(terms, self.running[self.steps :])
+        sums = total[self.start :] - self.running[self.start : len(total)]
+        sums[self.odd - self.start] = total[self.odd] - self.running[self.upto + self.steps - 1]
+        return sums
 
 
 def _running_total(terms: np.ndarray, out: np.ndarray) -> np.ndarray:

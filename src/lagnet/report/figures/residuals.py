@@ -22,10 +22,12 @@ def residuals_networks(data: dict) -> Figure:
     at = np.arange(len(edges))
     counts.barh(at - 0.2, edges["raw"], 0.4, color=style.GREY, label="Raw returns")
     counts.barh(at + 0.2, edges["residual"], 0.4, color=style.BLUE, label="Residual returns")
+    for bars in counts.containers:
+        counts.bar_label(bars, fmt="{:,.0f}", padding=2, size=6)
     counts.axvline(data["chance"], color=style.RED, ls=":", label="Chance, for a calibrated test")
     counts.set_yticks(at, edges["network"] + ",\n" + edges["errors"], linespacing=0.95)
     counts.set(title="(a) Cross-coin edges", xlabel="Edges")
-    counts.set_xlim(0, 1.05 * max(1, edges[["raw", "residual"]].max(axis=None), data["chance"]))
+    counts.set_xlim(0, 1.4 * max(1, edges[["raw", "residual"]].max(axis=None), data["chance"]))
     counts.xaxis.set_major_locator(MaxNLocator(3, integer=True))
     counts.invert_yaxis()
 
