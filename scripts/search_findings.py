@@ -6,6 +6,7 @@
 import numpy as np
 import pandas as pd
 
+from lagnet.networks.null import exceedance
 from lagnet.pipeline.findings import Table, save_findings
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save, write_csv
@@ -51,13 +52,15 @@ numbers = {
     "evaluations": budget,
     "starts": len(starts),
     "replicates": len(null),
-    "hybrid_gap": methods.loc["hybrid", "mean"],
-    "genetic_gap": methods.loc["genetic", "mean"],
-    "hybrid_best": bool(methods.loc["hybrid", "mean"] <= methods["mean"].min() + 1e-8),
+    "hybrid_gap": methods.loc["Hybrid", "mean"],
+    "genetic_gap": methods.loc["Genetic algorithm", "mean"],
+    "hybrid_exact": bool(methods.loc["Hybrid", "worst"] < 1e-8),
+    "hybrid_best": bool(methods.loc["Hybrid", "mean"] <= methods["mean"].min() + 1e-8),
     "direct_converged": len(near) > 0,
     "direct_needed": near[0] if len(near) else None,
     "direct_budget": direct.index[-1],
     "direct_coins": int(direct.columns[-1]),
+    "direct_wider": direct.shape[1] > 1,
     "direct_gap": round(direct.iloc[-1, -1], 8),
     "candidates": model.structure.size,
     "coefficients": model.structure.sum(),
@@ -70,10 +73,11 @@ numbers = {
     "beats_constant": bool(selected.error < 1),
     "beats_own": bool(selected.error < models.loc[study.OWN, "error"]),
     **{
-        f"{name}_{key}": round(row[key])
+        f"{name}_{key}": row[key] if row[key] % 1 else int(row[key])
         for name, row in (("selected", selected), ("plain", plain), ("strict", strict))
         for key in ("links", "null")
     },
+    "null_p": exceedance(null[study.WEIGHTED].to_numpy(), selected.links),
     "any_links": bool(links.any()),
     "above_null": bool(selected.links > null[study.WEIGHTED].max()),
     **{f"{errors}_links": edges.sum() for errors, edges in tested.items()},
@@ -98,7 +102,7 @@ gaps = {
 }
 tables = {
     "search_methods": Table(
-        methods.rename(study.LABELS).rename(columns=gaps).reset_index(names="Method"),
+        methods.rename(columns=gaps).reset_index(names="Method"),
         dict.fromkeys(gaps.values(), 4) | {gaps["near"]: 0},
     ),
     "search_models": Table(

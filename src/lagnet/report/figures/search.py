@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lagnet.report import style
-from lagnet.var.search.study import LABELS, SEARCHED
 
 FLOOR = 1e-6  # smaller gaps are drawn here
 
@@ -28,7 +27,7 @@ def search_convergence(data: dict[str, Any]) -> Figure:
     colours = style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.BLACK
     for (name, gaps), colour in zip(data["curves"].items(), colours, strict=True):
         gaps = gaps.iloc[1:].clip(lower=FLOOR)
-        methods.plot(gaps.median(axis=1), color=colour, label=LABELS[name])
+        methods.plot(gaps.median(axis=1), color=colour, label=name)
         low, high = gaps.min(axis=1), gaps.max(axis=1)
         methods.fill_between(gaps.index, low, high, color=colour, alpha=0.25, linewidth=0)
     methods.set(
@@ -62,18 +61,22 @@ def search_network(data: dict[str, Any]) -> Figure:
     ends = 0.5, len(links) + 0.5
     pairs.set(xlim=ends, ylim=ends[::-1], xlabel="Target coin", ylabel="Source coin")
     pairs.set_title("(a) The selected links and the classical t-test's")
+    if not (links | tested).any():
+        style.notice(pairs, "Neither finds a link.")
     for axis in pairs.xaxis, pairs.yaxis, counts.yaxis:
         axis.set_major_locator(MaxNLocator(6, integer=True))
 
-    places, null = np.arange(len(SEARCHED)), data["null"][SEARCHED]
+    places, null = np.arange(3), data["null"]
     spread = np.abs([null.min() - null.mean(), null.max() - null.mean()])
-    observed = data["models"]["links"][SEARCHED]
+    observed = data["models"]["links"][null.columns]
     bars = [
         counts.bar(places - 0.2, observed, 0.4, color=style.GREEN, label="Observed"),
         counts.bar(places + 0.2, null.mean(), 0.4, yerr=spread, color=style.ORANGE, label="Null"),
     ]
     for group in bars:
-        counts.bar_label(group, fmt="{:,.0f}", padding=1, size=7)
+        counts.bar_label(
+            group, fmt=lambda count: f"{count:,.1f}".removesuffix(".0"), padding=1, size=7
+        )
     counts.set_xticks(places, ["Unweighted", "Weighted", "Weighted, EBIC"])
     top = 1.1 * max(1, observed.max(), null.max(axis=None))
     counts.set(title="(b) Links selected, and by chance", ylabel="Links", ylim=(0, top))

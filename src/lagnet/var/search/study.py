@@ -83,12 +83,12 @@ def convergence(starts: list[dict], best: float, budget: int) -> dict[str, pd.Da
     """For each method, how far each start is above the `best` score, by evaluations spent."""
     grid = np.unique(np.r_[0, np.geomspace(5, budget, 120).round()])
     return {
-        method: pd.DataFrame(
+        label: pd.DataFrame(
             {str(k): start[method]["trace"].asof(grid) - best for k, start in enumerate(starts)}
         )
         .clip(lower=0)
         .round(9)
-        for method in starts[0]
+        for method, label in LABELS.items()
     }
 
 
