@@ -18,7 +18,8 @@ BARE = "`pandas.read_csv`"
 PROBE = """import re, sys, time, pandas, lagnet.market.read as read
 start = time.process_time()
 {}(sys.argv[1])
-print(time.process_time() - start, re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1])"""
+print(time.process_time() - start)
+print(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1])"""
 
 
 def write_long(path, rows=24_000_000, coins=14, piece=1_400_000):

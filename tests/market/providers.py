@@ -76,7 +76,8 @@ class Providers(ThreadingHTTPServer):
         return (
             '<ListBucketResult xmlns="http://s3.amazonaws.com/doc/2006-03-01/">'
             f"<Prefix>{query['prefix']}</Prefix>"
-            f"<IsTruncated>{str(len(later) > PAGE).lower()}</IsTruncated>{entries}</ListBucketResult>"
+            f"<IsTruncated>{str(len(later) > PAGE).lower()}</IsTruncated>"
+            f"{entries}</ListBucketResult>"
         ).encode()
 
     def metrics(self, query):

@@ -19,7 +19,7 @@ COINS, YEAR = pd.Index(["BTC-USD", "ETH", "ADA"]), ("2021-01-01", "2021-12-31")
         ("symbol,2021-01-01\nBTC,5e11\nETH,8e10\n", "2021-01-01"),
         ("Ticker;Market Cap (USD)\nbtc;500.000.000.000\neth;80.000.000.000\n", UNDATED),
         (
-            '#,Name,Symbol,Price,Market Cap\n1,Bitcoin,BTC,9,"$500,000,000,000"\n2,Ether,ETH,7,8e10\n',
+            '#,Name,Symbol,Price,Market Cap\n1,Bit,BTC,9,"$500,000,000,000"\n2,Eth,ETH,7,8e10\n',
             UNDATED,
         ),
         (",0\nBTC,5e11\nETH,8e10\n", UNDATED),

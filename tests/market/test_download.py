@@ -84,7 +84,7 @@ def test_retry_after_is_honoured(january, server):
 def test_a_lasting_fault_is_an_error_and_the_next_run_resumes(fault, january, server, tmp_path):
     prices, paths, download = january
     server.faults[paths[2]] = [fault] * 3
-    with pytest.raises(InputError, match="Cannot download .*ETHUSDT"):
+    with pytest.raises(InputError, match=r"Cannot download .*ETHUSDT"):
         download(workers=1)
     assert [file.name[:3] for file in files_of([tmp_path])] == ["ADA", "BTC"]
     server.faults.clear()

@@ -104,7 +104,7 @@ def test_followers_constants_and_copies_are_excluded_with_reasons(market):
         screening, quality.summary(screening)
     )
     assert [*screen(prices, keep=["eur"], exclude=["SOL"]).returns] == ["BTC", "ETH", "EUR"]
-    with pytest.raises(InputError, match="BTC is all there is. Left out as constant: FLAT"):
+    with pytest.raises(InputError, match=r"BTC is all there is\. Left out as constant: FLAT"):
         screen(prices[["BTC", "FLAT"]])
     with pytest.raises(InputError, match=r"screen\.exclude names DOGE"):
         screen(prices, exclude=["DOGE"])

@@ -1,6 +1,7 @@
 """Numbers and times as people and programs write them."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -34,6 +35,8 @@ class BadCell(InputError):
 
 
 def is_number(cell: str) -> bool:
+    if cell.replace(".", "", 1).isdecimal():
+        return True
     bare = re.sub(_DECORATION, "", cell).replace("−", "-")
     return any(re.fullmatch(pattern, bare) for pattern in _WRITTEN.values())
 
@@ -42,10 +45,13 @@ def is_time(cell: str) -> bool:
     return bool(_TIME.match(cell))
 
 
-def decimal_mark(cells: list[str]) -> str | None:
-    """The decimal mark, if some cells can be read with one mark and none need the other."""
-    point, comma = ({c for c in cells if re.fullmatch(p, c)} for p in _WRITTEN.values())
-    return "." if point > comma else "," if comma > point else None
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark of the first cell that can be read with only one of them."""
+    for cell in cells:
+        marks = [mark for mark, pattern in _WRITTEN.items() if re.fullmatch(pattern, cell)]
+        if len(marks) == 1:
+            return marks[0]
+    return None
 
 
 def to_numbers(cells: pd.Series, semicolons: bool = False) -> np.ndarray:
@@ -76,20 +82,20 @@ def to_numbers(cells: pd.Series, semicolons: bool = False) -> np.ndarray:
 
 
 def to_times(cells: pd.Index, counters: bool = False) -> pd.Index:
-    """Distinct cells as UTC times, NaT where one is no time. A time with no zone is in UTC.
+    """Cells as UTC times, NaT where one is no time. A time with no zone is in UTC.
 
     Numbers too small for epoch times are a spreadsheet's days or, if `counters`, stay numbers.
     """
     if cells.dtype.kind == "M":
-        return pd.to_datetime(cells, utc=True).as_unit("us")
+        return pd.DatetimeIndex(pd.to_datetime(cells, utc=True, cache=False)).as_unit("us")
     if cells.dtype.kind in "iuf":
         return _from_numbers(cells.to_numpy(float), counters)
-    text = cells.astype(str).fillna("").str.strip()
-    with suppress(pa.ArrowInvalid):
-        return _from_numbers(np.asarray(pa.array(text).cast(pa.float64())), counters)
-    for zone in "UTC", None:
+    written = pa.array(cells.astype(str))
+    for kind in pa.float64(), pa.timestamp("us", "UTC"), pa.timestamp("us"):
         with suppress(pa.ArrowInvalid):
-            return to_times(pd.Index(pa.array(text).cast(pa.timestamp("us", zone)).to_pandas()))
+            written[:1].cast(kind)  # fails at once, where the whole column would fail at its end
+            return to_times(pd.Index(np.asarray(written.cast(kind))), counters)
+    text = cells.astype(str).fillna("").str.strip()
     numeric = text.str.fullmatch(r"-?\d+([.,]\d*)?([eE]\+?\d+)?")
     if numeric.sum() > len(text) / 2:
         numbers = text.where(numeric).str.replace(",", ".").astype(float)

@@ -58,8 +58,9 @@ def find_roles(sheet: Sheet, fields: Sequence[str], file_coin: str, in_folder: b
 
 def _is_text(cells: list[str]) -> bool:
     """Whether a column holds words or dates. Mistyped numbers, such as 1.2K, are not words."""
-    near_numbers = all(re.match(r"\W?[\d.,]+ ?\w?$", cell) for cell in cells)
-    return not near_numbers and not any(map(is_number, cells))
+    return not any(map(is_number, cells)) and not all(
+        re.match(r"\W?[\d.,]+ ?\w?$", cell) for cell in cells
+    )
 
 
 def _best(keys: list[str], among: list[int], field: str) -> int | None:

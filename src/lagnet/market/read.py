@@ -1,7 +1,6 @@
 """Prices and other numbers by time and coin, from a wide table, a long table or a folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +8,12 @@ import pandas as pd
 
 from lagnet.errors import InputError, listing
 from lagnet.market import layouts
+from lagnet.market.assemble import Block, assemble, check_size, check_span
 from lagnet.market.cells import BadCell, to_times
 from lagnet.market.columns import find_roles
-from lagnet.market.grid import intervals, spacing
 from lagnet.market.sheet import SUFFIXES, Sheet, open_sheet, reading
 
 BAR_FIELDS = "close", "high", "low", "volume", "count"
-MOST_COINS, MOST_STEPS, MOST_CELLS = 20_000, 20_000_000, 500_000_000
 
 
 def read_prices(path: str | Path) -> pd.DataFrame:
@@ -27,7 +25,7 @@ def read_bars(path: str | Path, fields: Sequence[str] = BAR_FIELDS) -> dict[str,
     """Those of `fields` that the files hold, each as a table like that of `read_prices`."""
     tables = read_fields(path, fields)
     for table in tables.values():
-        _check_span(table.index, path)
+        check_span(table.index, path)
     return tables
 
 
@@ -37,7 +35,7 @@ def read_panel(path: str | Path) -> pd.DataFrame:
     The index holds UTC times, or the file's own counter, or else the rows' numbers.
     """
     table = read_fields(path, ["value"])["value"]
-    _check_span(table.index, path)
+    check_span(table.index, path)
     return table
 
 
@@ -47,18 +45,6 @@ def read_weights(path: str | Path) -> pd.Series:
     if len(table) > 1:
         raise InputError(f"{path} must hold one weight a coin, under the headings symbol, weight.")
     return table.iloc[0].rename("weight")
-
-
-@dataclass
-class Block:
-    """One file's numbers, with the position of each among `times` and `coins`."""
-
-    file: Path
-    times: pd.Index
-    rows: np.ndarray
-    coins: list[str]
-    columns: np.ndarray
-    values: np.ndarray
 
 
 def read_fields(path: str | Path, fields: Sequence[str]) -> dict[str, pd.DataFrame]:
@@ -76,7 +62,7 @@ def read_files(files: list[Path], fields: Sequence[str], path: Path) -> dict[str
         with reading(file):
             for field, block in _read_file(file, fields, path.is_dir()).items():
                 blocks.setdefault(field, []).append(block)
-    return {field: _assemble(blocks.pop(field), path) for field in list(blocks)}
+    return {field: assemble(blocks.pop(field), path) for field in list(blocks)}
 
 
 def _tables_in(folder: Path) -> list[Path]:
@@ -112,29 +98,34 @@ def _read_file(file: Path, fields: Sequence[str], in_folder: bool) -> dict[str, 
     finer = any(layouts.plain(sheet.names[k]) == layouts.FINER_TIME_WINS for k in roles.time)
     if roles.time:
         stamps = labels[0] if len(roles.time) == 1 else labels[0] + " " + labels[1].astype(str)
-        times, rows = _times(sheet, stamps, used, "value" in fields, finer)
+        times, rows = _times(sheet, stamps, used, "value" in fields, finer, bool(roles.coin))
     else:  # a series in the order of its rows, or one number a coin
         rows = np.zeros(len(used), int) if roles.coin else np.arange(len(used))
         times = pd.RangeIndex(rows[-1] + 1)
+    coins, columns = [], None
     if roles.coin:
         coins, columns = _coins(labels[-1], used, file, sheet.names[roles.coin[0]])
         coins = [*map(layouts.base, coins)] if finer else coins  # CryptoDataDownload names pairs
-    del labels
-    blocks = {}
-    for field, named in roles.values.items():
-        values = [numbers.pop(0) for _ in named]
-        if not roles.coin:
-            coins, columns = list(named.values()), np.arange(len(named))[:, None]
-        cells = values[0] if roles.coin else np.stack(values)
-        blocks[field] = Block(file, times, rows, coins, columns, cells)
-    return blocks
+    return {
+        field: Block(
+            file, times, rows, coins or [*named.values()], columns, [numbers.pop(0) for _ in named]
+        )
+        for field, named in roles.values.items()
+    }
 
 
 def _times(
-    sheet: Sheet, cells: pd.Series, used: np.ndarray, counters: bool, finer_wins: bool
+    sheet: Sheet,
+    cells: pd.Series,
+    used: np.ndarray,
+    counters: bool,
+    finer_wins: bool,
+    repeats: bool,
 ) -> tuple[pd.Index, np.ndarray]:
-    """The distinct times, and each row's position among them, which is -1 for a row to skip."""
-    rows, distinct = pd.factorize(cells, use_na_sentinel=False)
+    """The times, and each row's position among them, which is -1 for a row to skip."""
+    rows, distinct = np.arange(len(cells)), pd.Index(cells)
+    if repeats:
+        rows, distinct = pd.factorize(cells, use_na_sentinel=False)
     try:
         times = to_times(distinct, counters)
         if (bad := np.asarray(times.isna())[rows] & used).any():
@@ -151,10 +142,11 @@ def _times(
     if finer_wins:
         fine = pd.to_numeric(distinct, errors="coerce") >= 1e11
         skip = skip | (~fine & times.isin(times[fine]))
-    times = times[~skip]
+    if skip.any():
+        times, rows = times[~skip], np.where(skip, -1, (~skip).cumsum() - 1)[rows]
     if times.dtype.kind == "f" and (times % 1 == 0).all():
         times = times.astype(int)
-    return times, np.where(skip, -1, (~skip).cumsum() - 1).astype(np.int32)[rows]
+    return times, rows.astype(np.int32)
 
 
 def _coins(
@@ -181,70 +173,3 @@ def _coins(
         for name, kept in zip(names, present, strict=True)
     ]
     return coins, columns.astype(np.int32)
-
-
-def _assemble(blocks: list[Block], path: Path) -> pd.DataFrame:
-    """One table from all blocks. Repeated numbers collapse, and different ones are refused."""
-    if len({block.times.dtype.kind == "M" for block in blocks}) > 1:
-        raise InputError(f"Some files of {path} have a column of times and some have none.")
-    index = blocks[0].times.append([block.times for block in blocks[1:]]).unique().sort_values()
-    names = [coin for block in blocks for coin in block.coins if coin]
-    wide = len(blocks) == 1 and blocks[0].columns.ndim == 2
-    coins = pd.Index(dict.fromkeys(names) if wide else sorted(set(names)), dtype=str)
-    if not len(coins) or not len(index):
-        raise InputError(f"{path} holds no numbers.")
-    check_size(path, len(coins), len(index))
-    table = np.full(len(coins) * len(index), np.nan)
-    for k, block in enumerate(blocks):
-        known = np.isfinite(block.values) & (block.rows >= 0)
-        starts = coins.get_indexer(block.coins) * len(index)
-        rows = np.append(index.searchsorted(block.times), 0)
-        places = (starts[block.columns] + rows[block.rows])[known]
-        values = block.values[known]
-        other = table[places] if k else values
-        table[places] = values
-        clash = (other != values) & ~np.isnan(other)
-        if not clash.any():
-            other = table[places]
-            clash = other != values
-        if clash.any():
-            at = clash.argmax()
-            column, row = divmod(places[at], len(index))
-            files = [
-                b.file
-                for b in blocks[: k + 1]
-                if coins[column] in b.coins and index[row] in b.times
-            ]
-            when = f" at {index[row]}" if index.dtype.kind == "M" or len(index) > 1 else ""
-            raise InputError(
-                f"{listing(files)}: {coins[column]} has two values{when}, {values[at]:.15g} and "
-                f"{other[at]:.15g}. Keep one of them."
-            )
-    index = index.rename("time" if index.dtype.kind == "M" else None)
-    return pd.DataFrame(table.reshape(len(coins), -1).T, index, coins, copy=False)
-
-
-def check_size(what: str | Path, coins: int, rows: int) -> None:
-    if coins > MOST_COINS or rows > MOST_STEPS or coins * rows > MOST_CELLS:
-        raise InputError(
-            f"{what} has {coins:,} coins at {rows:,} times. The limits are {MOST_COINS:,} coins, "
-            f"{MOST_STEPS:,} times and {MOST_CELLS:,} values. Use fewer coins or longer bars."
-        )
-
-
-def _check_span(index: pd.Index, path: str | Path) -> None:
-    """Refuse a grid that is too long, or a few times far from the rest: a mistyped year."""
-    if index.dtype.kind != "M" or len(index) < 3:
-        return
-    bars = intervals(index) / spacing(index)
-    widest = int(bars.argmax())
-    before, after = widest + 1, len(bars) - widest
-    stray = min(before, after) <= max(1, len(index) // 100) and bars[widest] > max(
-        300, 3 * len(index)
-    )
-    if stray or bars.sum() > MOST_STEPS:
-        size = "" if stray else f" The grid would pass its limit of {MOST_STEPS:,} steps."
-        raise InputError(
-            f"{path}: nothing lies between {index[widest]} and {index[widest + 1]}, which are "
-            f"{bars[widest]:,.0f} bars apart.{size} Is one of them mistyped?"
-        )

@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -140,14 +140,9 @@ class TextSheet(Sheet):
         elif len(rows) > body and all(len(r) == len(first) + 1 and r[-1] for r in rows[body:]):
             first = ["", *first]  # R leaves the row names without a heading
         self.names, self.skip = first, numbered[body - 1][1] if body else 0
-        self.sample = [
-            [
-                row[k]
-                for row in rows[body:]
-                if k < len(row) and row[k] not in MISSING and row != first
-            ]
-            for k in range(len(first))
-        ]
+        columns = zip_longest(first, *(row for row in rows[body:] if row != first), fillvalue="")
+        absent = set(MISSING)
+        self.sample = [[cell for cell in cells[1:] if cell not in absent] for cells in columns]
 
     @contextmanager
     def _open(self, text: bool = True) -> Iterator[Any]:
@@ -165,7 +160,7 @@ class TextSheet(Sheet):
 
     def read(self, labels: list[int], numbers: list[int]) -> Columns:
         semicolons = self.delimiter == ";"
-        mark = decimal_mark([c for k in numbers[:20] for c in self.sample[k]])
+        mark = decimal_mark(cell for k in numbers for cell in self.sample[k])
         if mark or not semicolons:
             with suppress(pa.ArrowInvalid):
                 return self._read_tidy(labels, numbers, mark or ".")
@@ -198,33 +193,36 @@ class TextSheet(Sheet):
 
     def _read_tidy(self, labels: list[int], numbers: list[int], mark: str) -> Columns:
         """The fast way, for a file whose rows are all whole and whose numbers are all plain."""
-        types = {str(k): pa.large_string() for k in labels} | {
-            str(k): pa.float64() for k in numbers
-        }
         names = [*map(str, range(len(self.names)))]
-        block = max(1 << 22, 20_000 * len(names))
+        kinds = {names[k]: pa.large_string() for k in labels} | {
+            names[k]: pa.float64() for k in numbers
+        }
+        parse = arrow_csv.ParseOptions(delimiter=self.delimiter)
+        convert = arrow_csv.ConvertOptions(
+            column_types=kinds, include_columns=[*kinds], null_values=MISSING, decimal_point=mark
+        )
+        options = arrow_csv.ReadOptions(use_threads=False, skip_rows=self.skip, column_names=names)
+        texts: dict[int, list[Any]] = {k: [] for k in labels}
+        floats = {k: bytearray() for k in numbers}  # they grow in place, so nothing is held twice
         with self._open(text=False) as file:
-            table = arrow_csv.read_csv(
-                file,
-                arrow_csv.ReadOptions(
-                    use_threads=False, block_size=block, skip_rows=self.skip, column_names=names
-                ),
-                arrow_csv.ParseOptions(delimiter=self.delimiter),
-                arrow_csv.ConvertOptions(
-                    column_types=types,
-                    include_columns=[*types],
-                    null_values=MISSING,
-                    decimal_point=mark,
-                ),
-            )
-        values = [table[str(k)].to_numpy() for k in numbers]
-        return [table[str(k)].to_pandas() for k in labels], values
+            while block := file.read(max(1 << 22, 20_000 * len(names))) + file.readline():
+                options.block_size = len(block) + 1
+                table = arrow_csv.read_csv(pa.BufferReader(block), options, parse, convert)
+                options.skip_rows = 0
+                for k, chunks in texts.items():
+                    chunks += table[names[k]].chunks
+                for k, column in floats.items():
+                    column += table[names[k]].to_numpy().data
+        return (
+            [pa.chunked_array(texts[k], pa.large_string()).to_pandas() for k in labels],
+            [np.frombuffer(floats[k]) for k in numbers],
+        )
 
 
 def _delimiter(lines: list[str]) -> str:
     """The first candidate that splits most lines. Commas come last, since numbers hold them too."""
     lines = [line for line in lines if line.strip()]
-    for delimiter in "\t;|":
+    for delimiter in filter("".join(lines).__contains__, "\t;|"):
         if sum(len(row) > 1 for row in csv.reader(lines, delimiter=delimiter)) >= max(
             2, len(lines) / 2
         ):

@@ -18,10 +18,11 @@ from xml.etree import ElementTree
 import pandas as pd
 
 from lagnet.errors import InputError, listing
+from lagnet.market.assemble import check_size
 from lagnet.market.download.client import Client, DownloadError
 from lagnet.market.download.receipts import origin, store
 from lagnet.market.grid import bar_length
-from lagnet.market.read import BAR_FIELDS, check_size, read_files
+from lagnet.market.read import BAR_FIELDS, read_files
 
 SETTLED = pd.Timedelta(days=10)  # a month's archive appears on the next month's first Monday
 PAIRS = "data/spot/monthly/klines/"
