@@ -19,6 +19,7 @@ LEVEL = 0.01
 # Sources that enter by chance shrink the residuals and so inflate every t-value. The level falls
 # until no more than this many are expected for each observation.
 CHANCE_ENTRIES = 0.002
+MOST_SOURCES = 100  # a target, which bounds the effort in panels of thousands of coins
 
 
 def causation_entropy(sample: Sample, robust: bool) -> Estimate:
@@ -85,8 +86,8 @@ class Selection:
         self.lags, self.coins = sample.lags, len(sample.names)
         self.size = self.lags * self.coins
         self.gram = _blocks(moments.xx, self.lags, self.coins)
-        room = (sample.n - 1 - len(sample.exog_names)) // (2 * self.lags)
-        self.most = min(self.coins, max(2, room))  # sources use at most half of the observations
+        room = (sample.n - 1 - len(sample.exog_names)) // (2 * self.lags)  # half of the freedom
+        self.most = min(self.coins, MOST_SOURCES, max(2, room))
         self.basis = np.empty((self.most * self.lags + len(sample.exog_names), len(moments.xx)))
         df = np.maximum([self.df(count) for count in range(self.most + 1)], 1)
         # By count of sources: the share of the residual that the last must explain.
