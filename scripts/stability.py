@@ -15,7 +15,6 @@ from lagnet.networks.null import shuffle_within_days
 from lagnet.networks.statistics import cross
 from lagnet.pipeline.job import LeftOut, current_job
 from lagnet.pipeline.store import load, save
-from lagnet.var.diagnostics import residual_diagnostics
 from lagnet.var.fit import fit_sample
 from lagnet.var.sample import make_sample
 
@@ -78,7 +77,7 @@ with suppress(InputError):
 
 # %%
 fit = fit_sample(sample)
-checks = residual_diagnostics(fit.residuals)
+checks = fit.diagnostics()
 numbers |= {
     "root": (root := fit.roots[0]),
     "stable": root < 1,

@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose
 
 import lagnet
 from lagnet.market.simulate import propagate
-from lagnet.var.structural import bootstrap, diagnostics, likelihood, study
+from lagnet.var import system_tests
+from lagnet.var.structural import bootstrap, likelihood, study
 from lagnet.var.structural.pattern import from_names, make_pattern
 from lagnet.var.structural.responses import ordering_shares
 
@@ -180,7 +181,7 @@ def test_refusals_of_the_data():
     with pytest.raises(lagnet.InputError, match="block is 400"):
         lagnet.fit_svar(FIT).irf(2, 10, block=400)
     with pytest.raises(lagnet.InputError, match="causes must list"):
-        diagnostics.causality(FIT, ["S9"])
+        system_tests.causality(FIT, ["S9"])
 
 
 def test_a_model_with_every_entry_fixed_is_a_test_of_it():
@@ -191,7 +192,7 @@ def test_a_model_with_every_entry_fixed_is_a_test_of_it():
 
 def test_residual_tests_do_not_reach_across_a_gap():
     doubled = pd.concat([SERIES, SERIES.set_axis(SERIES.index + 1000)])
-    once, twice = (diagnostics.portmanteau(lagnet.fit_var(data)) for data in (SERIES, doubled))
+    once, twice = (system_tests.portmanteau(lagnet.fit_var(data)) for data in (SERIES, doubled))
     assert twice.statistic == pytest.approx(2 * once.statistic)
 
 

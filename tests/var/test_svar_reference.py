@@ -8,7 +8,7 @@ import pytest
 from numpy import nan
 
 import lagnet
-from lagnet.var.structural import diagnostics
+from lagnet.var import system_tests
 
 
 def plain(item):
@@ -128,17 +128,17 @@ def test_canada_diagnostics(canada):
     _, fit, expected = canada
     for causes in ["e"], ["prod"], ["rw"], ["U"], ["e", "prod"]:
         ours, theirs = (
-            diagnostics.causality(fit, causes),
+            system_tests.causality(fit, causes),
             expected["_".join(["causality", *causes])],
         )
         same_test(ours["granger"], theirs["Granger"])
         same_test(ours["instantaneous"], theirs["Instant"])
-    same_test(diagnostics.portmanteau(fit), expected["portmanteau_asymptotic"])
-    same_test(diagnostics.portmanteau(fit, adjusted=True), expected["portmanteau_adjusted"])
-    same_test(diagnostics.breusch_godfrey(fit), expected["breusch_godfrey"])
-    same_test(diagnostics.breusch_godfrey(fit, adjusted=True), expected["edgerton_shukur"])
-    same_test(diagnostics.normality(fit), expected["normality"]["jb.mul"]["JB"])
-    same_test(diagnostics.changing_volatility(fit), expected["arch"]["arch.mul"])
+    same_test(system_tests.portmanteau(fit), expected["portmanteau_asymptotic"])
+    same_test(system_tests.portmanteau(fit, adjusted=True), expected["portmanteau_adjusted"])
+    same_test(system_tests.breusch_godfrey(fit), expected["breusch_godfrey"])
+    same_test(system_tests.breusch_godfrey(fit, adjusted=True), expected["edgerton_shukur"])
+    same_test(system_tests.normality(fit), expected["normality"]["jb.mul"]["JB"])
+    same_test(system_tests.changing_volatility(fit), expected["arch"]["arch.mul"])
 
 
 def test_a_free_diagonal_entry_of_a_stays_free(canada):

@@ -44,12 +44,12 @@ STAGES = {}
 MANIFESTS = []
 
 
-def stage(name, figures=(), tables=(), files=(), left_out=None):
+def stage(name, figures=(), tables=(), files=(), left_out=None, simulated=SOURCE == "simulated"):
     """Declare a stage, whose rules write `numbers(name)` and, if it has figures, `plots(name)`.
 
     This gives it a target, and rules for its figures and tables. `files` are its further outputs.
     """
-    STAGES[name] = dict(figures=list(figures), tables=list(tables), files=list(files), left_out=left_out)
+    STAGES[name] = dict(figures=list(figures), tables=list(tables), files=list(files), left_out=left_out, simulated=simulated)
 
 
 def numbers(name):

@@ -57,7 +57,7 @@ for name, declared in STAGES.items():
             group:
                 "figures"
             params:
-                **step("figures", uses=[module_file(drawer)], drawer=drawer, names=figures, simulated=SOURCE == "simulated"),
+                **step("figures", uses=[module_file(drawer)], drawer=drawer, names=figures, simulated=declared["simulated"]),
             resources:
                 **sized(),
             shell:

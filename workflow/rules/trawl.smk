@@ -7,6 +7,7 @@ stage(
     "trawl",
     figures=["trawl_series", "trawl_correlations", "trawl_margins", "trawl_joint"],
     tables=["trawl_summary", "trawl_choice", "trawl_parameters", "trawl_forecasts"],
+    simulated=SOURCE == "simulated" and not TRAWL_FILES,
 )
 
 if TRAWL_FILES:

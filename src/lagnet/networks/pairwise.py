@@ -116,7 +116,7 @@ def _sandwich_meat(
     meat = np.zeros((lags, lags, *slopes.shape[1:]))
     for a, b in combinations_with_replacement(range(lags), 2):
         for picks in product(*(mix.items() for mix in (sources[a], sources[b], error, error))):
-            monomial, factors = zip(*picks, strict=True)
-            meat[a, b] += prod(factors) * sums[tuple(sorted(monomial))]
+            picked, factors = zip(*picks, strict=True)
+            meat[a, b] += prod(factors) * sums[tuple(sorted(picked))]
         meat[b, a] = meat[a, b]
     return meat

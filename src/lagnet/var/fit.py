@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
+from scipy.special import stdtr
 
 from lagnet.errors import InputError, check_choice, check_count
 from lagnet.market.grid import steps
 from lagnet.var.criteria import CRITERIA, log_determinant, penalty
+from lagnet.var.diagnostics import residual_diagnostics
 from lagnet.var.factor import factorise
 from lagnet.var.moments import Moments, lagged_moments
 from lagnet.var.sample import Sample, make_sample
@@ -84,8 +86,6 @@ class VarFit:
     @property
     def p_values(self) -> pd.DataFrame:
         """Two-sided, from Student's t on the residual degrees of freedom."""
-        from scipy.special import stdtr  # slow to import, and few jobs need it
-
         return 2 * stdtr(self.df_resid, -self.t_values.abs())
 
     @property
@@ -101,6 +101,10 @@ class VarFit:
         parameters, fit = self.nobs - self.df_resid, self._log_determinant()
         values = {c: fit + len(self.names) * penalty(c, parameters, self.nobs) for c in CRITERIA}
         return pd.Series(values | {"fpe": np.exp(values["fpe"])})
+
+    def diagnostics(self, lags: int = 10) -> pd.DataFrame:
+        """Each series' residuals, tested for autocorrelation and for changing variance."""
+        return residual_diagnostics(self.residuals, lags)
 
     def _log_determinant(self) -> float:
         if self.df_resid < len(self.names):

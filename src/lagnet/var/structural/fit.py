@@ -14,7 +14,6 @@ from lagnet.var.fit import VarFit
 from lagnet.var.solve import checked_cholesky
 from lagnet.var.structural import likelihood
 from lagnet.var.structural.bootstrap import bands, default_block, resample, unbiased
-from lagnet.var.structural.diagnostics import Verdict, chi_squared
 from lagnet.var.structural.pattern import Pattern, make_pattern
 from lagnet.var.structural.responses import (
     connectedness,
@@ -23,6 +22,7 @@ from lagnet.var.structural.responses import (
     responses,
     variance_shares,
 )
+from lagnet.var.system_tests import Verdict, chi_squared
 
 SHOCKS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "orthogonal": np.linalg.cholesky,

@@ -1,4 +1,4 @@
-"""Tests of what a structural model takes from its VAR, as in Lütkepohl (2005) and R's vars.
+"""Tests of a fitted VAR as a whole, as in Lütkepohl (2005) and R's vars.
 
 All but the test for changing volatility assume that volatility is constant.
 """
