@@ -44,9 +44,10 @@ def steps(index: pd.Index) -> np.ndarray:
     if (week := _trading_week(index, spans, step)) is not None:
         days, mask = week
         years = days[[0, -1]].astype("M8[Y]").astype(int) + 1970
-        closed = np.setdiff1d(_holidays(*years.tolist()), days)
-        between = np.busday_count(days[:-1] + 1, days[1:], weekmask=mask, holidays=closed)
-        moves = np.where(ratios < 1 - slack, 2, 1 + np.maximum(between, 0))
+        at = np.flatnonzero(ratios > 1.5)
+        moves[at] = 1 + np.busday_count(
+            days[at] + 1, days[at + 1], mask, _holidays(*years.tolist())
+        )
     return np.concatenate([[0], moves.cumsum()])
 
 

@@ -37,11 +37,11 @@ def summary(screening: Screening) -> dict[str, Any]:
 
 
 def exclusions(screening: Screening) -> pd.DataFrame:
-    """Each excluded coin, the best covered first."""
+    """Each excluded coin, first those whose coverage only just fell short."""
     coverage = 100 * screening.coverage
     rows = [(coin, reason, coverage[coin]) for coin, reason in sorted(screening.reasons.items())]
-    table = pd.DataFrame(rows, columns=["Coin", "Reason", "Coverage (%)"])
-    return table.sort_values("Coverage (%)", ascending=False, kind="stable")
+    rows.sort(key=lambda row: (row[1] != COVERAGE, -row[2]))
+    return pd.DataFrame(rows, columns=["Coin", "Reason", "Coverage (%)"])
 
 
 def faults(screening: Screening, table: pd.DataFrame) -> pd.DataFrame:

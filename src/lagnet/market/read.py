@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -154,7 +155,7 @@ def _coins(
 ) -> tuple[list[str], np.ndarray]:
     """The distinct coins, with one spelling each, and each row's position among them."""
     columns, distinct = pd.factorize(cells, use_na_sentinel=False)
-    names = ["" if pd.isna(name) else str(name).strip() for name in distinct]
+    names = ["" if pd.isna(name) else normalize("NFC", str(name).strip()) for name in distinct]
     if (bad := np.array([not name for name in names])[columns] & used).any():
         raise InputError(f"row {bad.argmax() + 1} of the table has numbers but no {heading}.")
     if layouts.plain(heading) == "assetname":
