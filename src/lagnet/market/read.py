@@ -103,7 +103,8 @@ def _read_file(file: Path, fields: Sequence[str], in_folder: bool) -> dict[str, 
     else:  # a series in the order of its rows, or one number a coin
         rows = np.zeros(len(used), int) if roles.coin else np.arange(len(used))
         times = pd.RangeIndex(rows[-1] + 1)
-    coins, columns = [], None
+    coins: list[str] = []
+    columns = None
     if roles.coin:
         coins, columns = _coins(labels[-1], used, file, sheet.names[roles.coin[0]])
         coins = [*map(layouts.base, coins)] if finer else coins  # CryptoDataDownload names pairs
