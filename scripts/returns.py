@@ -5,6 +5,7 @@
 # %%
 import sys
 
+from lagnet.errors import InputError
 from lagnet.market import bars, quality
 from lagnet.market.read import read_panel, read_prices
 from lagnet.market.screen import screen
@@ -15,6 +16,8 @@ from lagnet.pipeline.store import load, save
 job = current_job("returns")
 settings = job.settings
 files, is_prices = settings["files"], not settings["returns"]
+if not files and "prices" not in job.input:
+    raise InputError("Give either --prices or --returns, or a study with a source.")
 table = (read_prices if is_prices else read_panel)(files[0]) if files else load(job.input["prices"])
 
 # %%

@@ -37,13 +37,10 @@ function Blocks(blocks)
   return blocks
 end
 
+-- The references come just before the appendix.
 function Header(header)
   if header.identifier == "sec:appendix" then
-    return { block("#set heading(numbering: \"A.1\")\n#counter(heading).update(0)"), header }
+    local references = '#place.flush()\n#bibliography("references.bib", title: "References", style: "apa")'
+    return { block(references), block('#set heading(numbering: "A.1")\n#counter(heading).update(0)'), header }
   end
-end
-
-function Pandoc(document)
-  document.blocks:insert(block('#bibliography("references.bib", title: "References", style: "apa")'))
-  return document
 end

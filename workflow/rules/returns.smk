@@ -6,9 +6,6 @@ include: "download.smk"
 
 PLANTED = f"{RESULTS}/simulated/planted.parquet"
 OWN_FILES = [path for path in (SETTINGS["prices"], SETTINGS["returns"]) if path]
-if SOURCE == "files" and len(OWN_FILES) != 1:
-    print("Error: Give either --prices or --returns, or a study with a source.", file=sys.stderr, flush=True)
-    os._exit(1)
 OWN_FILES += [str(f) for path in OWN_FILES if (f := Path(path).with_name("asset_details.csv")).exists()]
 PRICES, PROVIDED = {}, {}
 if SOURCE == "binance":

@@ -81,6 +81,8 @@ def load_study(overrides: dict[str, Any], origin: Path) -> Study:
     )
     if error:
         raise InputError(f"Setting {'.'.join(map(str, error.absolute_path))}: {error.message}.")
+    if settings["prices"] and settings["returns"]:
+        raise InputError("Give either prices or returns, not both.")
     return Study(file.stem, settings, given)
 
 
