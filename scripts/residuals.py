@@ -65,8 +65,7 @@ if rows:
     numbers["has_size"] = np.isfinite(numbers["var_residual_size_rho"])
     numbers["size_matters"] = numbers["var_residual_size_p"] < 0.05
     robust = {kind: panel["networks"]["var"]["robust"][kind] for kind in ("raw", "residual")}
-    strongest = np.argsort(-np.maximum(*map(np.abs, robust.values())), axis=None, kind="stable")
-    drawn = strongest[strongest % (len(size) + 1) > 0][:80_000]
+    drawn = np.flatnonzero(~np.eye(len(size), dtype=bool))[:: pairs // 80_000 + 1]
     plots["networks"] = {
         "edges": edges.iloc[:, :4].set_axis(["network", "errors", "raw", "residual"], axis=1),
         "chance": numbers["chance_edges"],
@@ -98,7 +97,7 @@ for name, (title, scores) in tests.items():
     skilled = scores.index[scores["r2_low"] > 0]
     numbers[f"{name}_skill"] = len(skilled) > 0
     if len(skilled):
-        best = scores["r2"][skilled].idxmax()
+        best = scores["r2"][skilled].round(9).idxmax()  # for a pair, own lags and the VAR tie
         numbers |= {f"{name}_best": PHRASES[best], f"{name}_best_r2": scores.at[best, "r2"]}
     numbers[f"{name}_correlated"] = (scores["correlation_low"] > 0).any()
     numbers |= {f"{name}_var_{key}": scores.at["var", key] for key in ("r2", "r2_low", "r2_high")}
