@@ -184,7 +184,7 @@ def test_causation_entropy_selects_as_statsmodels_does_and_drops_a_proxy(lags):
     values = np.random.default_rng(1).standard_normal((600, 6))
     values[:, 2] = values[:, 0] + values[:, 1] + 0.5 * values[:, 2]
     values[1:, 3] += values[:-1, 0] + values[:-1, 1]
-    found = t_values(values, "causation_entropy", lags=lags)
+    found = t_values(values, "causation_entropy", errors="classical", lags=lags)
     expected = [stepwise(pd.DataFrame(values), target, lags) for target in range(6)]
     assert expected[3] == ([0, 1, 3], 1)
     assert [np.flatnonzero(column).tolist() for column in found.T] == [e[0] for e in expected]
@@ -205,6 +205,11 @@ def test_causation_entropy_serves_more_coins_than_observations():
     edges = np.abs(t_values(values, "causation_entropy")) > 2.57
     assert edges[range(10), range(100, 110)].all()
     assert cross(edges).mean() < 0.005
+
+
+def test_shared_volatility_does_not_let_selection_run_away():
+    found = t_values(market_noise(np.random.default_rng(0), 1500, 400), "causation_entropy")
+    assert (np.abs(cross(found)) > 2.57).mean() < 0.007
 
 
 @pytest.mark.parametrize(("alpha", "beta"), [(0.08, 0.9), (0.1, 0.899)])

@@ -86,8 +86,8 @@ def test_accuracy_on_fresh_seeds(real_returns, panel, variant, replicates, gain)
     cells = [f"{score.recall:.2f}" for score in scores.values()]
     cells += [f"{ours.recall / ranks.recall:.2f}", f"{ours.false_edge_rate:.2%}"]
     cells += [f"{ours.false_discovery_rate:.1%}"]
-    print(f"\n| {' | '.join([panel, planted.VARIANTS[variant], *cells])} |")
+    print(f"\ncausation_entropy: false discoveries {selection.false_discovery_rate:.1%}")
+    print(f"| {' | '.join([panel, planted.VARIANTS[variant], *cells])} |")
     assert ours.recall >= gain * ranks.recall
     assert max(ours.false_edge_rate, selection.false_edge_rate) <= 0.014
-    assert ours.false_discovery_rate <= planted.LEVEL
-    assert selection.false_discovery_rate <= planted.LEVEL + 0.015  # Monte Carlo error
+    assert max(ours.false_discovery_rate, selection.false_discovery_rate) <= planted.LEVEL

@@ -33,8 +33,11 @@ def causation_entropy(sample: Sample, robust: bool) -> Estimate:
     moments = lagged_moments(sample)
     _check_distinct(own_lags(sample, moments), sample)
     root = np.sqrt(np.diag(moments.yy))
-    market = sample.values @ (first_component(moments.yy / root / root[:, None]) / root)
+    component = first_component(moments.yy / root / root[:, None])
+    market = sample.values @ (component / root)
     selection = Selection(sample, moments, min(LEVEL, CHANCE_ENTRIES * sample.n / coins))
+    if robust and coins > 1:
+        selection.needed *= _inflation(sample, moments, component)
     found = Estimate(np.zeros((lags, coins, coins)), *np.zeros((2, coins, coins)))
     for target in range(coins):
         sources = selection.backward(target, selection.forward(target))
@@ -48,6 +51,17 @@ def causation_entropy(sample: Sample, robust: bool) -> Estimate:
 def first_component(correlation: np.ndarray) -> np.ndarray:
     """The leading eigenvector."""
     return eigh(correlation, subset_by_index=[len(correlation) - 1] * 2)[1][:, 0]
+
+
+def _inflation(sample: Sample, moments: Moments, component: np.ndarray) -> float:
+    """How much shared volatility inflates a pair's F statistic, given the market, on average."""
+    coins, squares = len(sample.names), np.diag(moments.yy)
+    sources, targets = np.empty((2, sample.n))
+    for place, x, y in sample.chunks():
+        past = (x - moments.x_mean)[:, :coins] / np.sqrt(squares)
+        sources[place] = ((past - np.outer(past @ component, component)) ** 2).sum(axis=1)
+        targets[place] = (y - moments.y_mean) ** 2 @ (1 / squares)
+    return max(1, sources @ targets / sources.sum() / targets.mean())
 
 
 def _test(sample: Sample, sources: list[int], market: np.ndarray, robust: bool) -> Estimate:
