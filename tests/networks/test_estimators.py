@@ -44,7 +44,7 @@ def test_every_entry_equals_statsmodels(returns, method, errors, lags, with_exog
     for source in returns:
         for target in returns:
             model, tested = regression(returns, method, source, target, lags, exog)
-            fit = model.fit(cov_type="HC2" if errors == "robust" else "nonrobust")
+            fit = model.fit(cov_type="HC2" if errors == "robust" else "nonrobust", use_t=True)
             total = fit.t_test(" + ".join(tested))
             joint = fit.wald_test(", ".join(tested), scalar=True).pvalue
             assert net.coefficients.loc[source, target] == pytest.approx(total.effect[0])
@@ -73,7 +73,7 @@ def test_robust_transfer_entropy_equals_its_sandwich_written_out(returns, lags):
 @pytest.mark.parametrize("errors", ["classical", "robust"])
 def test_blocks_of_targets_do_not_change_the_result(returns, errors, monkeypatch):
     whole = lagnet.network(returns, "transfer_entropy", errors).t_values
-    monkeypatch.setattr(pairwise, "TARGETS_AT_ONCE", 3)
+    monkeypatch.setattr(pairwise, "PAIRS_AT_ONCE", 7)
     pd.testing.assert_frame_equal(
         lagnet.network(returns, "transfer_entropy", errors).t_values, whole
     )

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from lagnet.networks import statistics
+from lagnet.networks import nodes, statistics
 from lagnet.networks.headline import headline
 from lagnet.networks.published import read_published
 from lagnet.networks.reduction import by_size, last_significant_range, reduction, removal_orders
@@ -21,7 +21,7 @@ def random_network(seed, density, coins=14):
 def test_clustering_equals_networkx(seed, density):
     adjacency = random_network(seed, density)
     expected = nx.clustering(nx.DiGraph(adjacency))
-    np.testing.assert_allclose(statistics.clustering(adjacency), list(expected.values()))
+    np.testing.assert_allclose(nodes.clustering(adjacency), list(expected.values()))
 
 
 @given(seeds, st.floats(0.25, 0.9))
@@ -29,7 +29,7 @@ def test_centrality_is_the_leading_right_eigenvector(seed, density):
     adjacency = random_network(seed, density)
     values, vectors = np.linalg.eig(adjacency.astype(float))
     expected = np.abs(vectors[:, values.real.argmax()])
-    np.testing.assert_allclose(statistics.centrality(adjacency), expected, atol=1e-8)
+    np.testing.assert_allclose(nodes.centrality(adjacency), expected, atol=1e-8)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_centrality_is_the_leading_right_eigenvector(seed, density):
     ids=["empty", "loops", "no cycle", "two equal cycles"],
 )
 def test_centrality_is_undefined_without_one_leading_cycle(adjacency):
-    assert np.isnan(statistics.centrality(adjacency.astype(bool))).all()
+    assert np.isnan(nodes.centrality(adjacency.astype(bool))).all()
 
 
 @given(st.lists(st.integers(0, 50), min_size=2).filter(any))

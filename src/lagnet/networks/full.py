@@ -18,21 +18,22 @@ def var(sample: Sample, robust: bool, moments: Moments | None = None) -> Estimat
     solution = least_squares(moments, sample)
     check_residuals(solution.rss, np.diag(moments.yy), sample.names)
     effects = solution.coefficients[: lags * coins].reshape(lags, coins, coins)
+    df, means = sample.n - parameters, (moments.x_mean, moments.y_mean)
+    del moments  # which is half the memory on a wide panel
     if robust:
-        return wald_test(effects, _hc2(sample, moments, solution))
-    df = sample.n - parameters
+        return wald_test(effects, _hc2(sample, solution, *means), df)
     inverse = solution.inverse[: lags * coins, : lags * coins].reshape(lags, coins, lags, coins)
     return wald_test(effects, np.einsum("aibi,j->abij", inverse, solution.rss / df), df)
 
 
-def _hc2(sample: Sample, moments: Moments, solution: Solution) -> np.ndarray:
+def _hc2(sample: Sample, solution: Solution, x_mean: np.ndarray, y_mean: np.ndarray) -> np.ndarray:
     """Sandwich covariances of every equation at once: influences' products times squared errors."""
     lags, coins = sample.lags, len(sample.names)
     covariance = np.zeros((lags, lags, coins, coins))
     for _, x, y in sample.chunks():
-        x -= moments.x_mean
+        x -= x_mean
         influence = x @ solution.inverse
-        y -= moments.y_mean
+        y -= y_mean
         y -= x @ solution.coefficients
         y *= y
         y *= hc2_weights(1 / sample.n + np.einsum("tk,tk->t", influence, x))[:, None]

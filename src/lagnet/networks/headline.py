@@ -2,8 +2,39 @@
 
 import numpy as np
 
+from lagnet.networks.nodes import centrality, clustering
 from lagnet.networks.reduction import PAPER_REMOVALS, last_significant, reduction, removal_orders
-from lagnet.networks.statistics import classification, describe, ratio
+from lagnet.networks.statistics import PROPERTIES, classification, gini, ratio, spearman, top_fifth
+
+
+def node_properties(adjacency: np.ndarray) -> dict[str, np.ndarray]:
+    values = adjacency.sum(1), adjacency.sum(0), clustering(adjacency), centrality(adjacency)
+    return dict(zip(PROPERTIES, values, strict=True))
+
+
+def describe(adjacency: np.ndarray, size: np.ndarray) -> dict[str, float]:
+    """The network's headline numbers. `size` is each coin's capitalisation, NaN if unknown."""
+    nodes = node_properties(adjacency)
+    cross_out = nodes["out"] - adjacency.diagonal()
+    numbers = {
+        "edges": nodes["out"].sum(),
+        "cross_edges": cross_out.sum(),
+        "cross_rate": ratio(cross_out.sum(), adjacency.size - len(adjacency)),
+        "mean_degree": nodes["out"].mean(),
+        "cross_gini": gini(cross_out),
+        "cross_max": cross_out.max(),
+        "top_share": top_fifth(nodes["out"]),
+        "cross_top_share": top_fifth(cross_out),
+        "clustering": nodes["clustering"].mean(),
+    }
+    for side in "out", "in":
+        degrees = nodes[side]
+        numbers |= {f"{side}_median": np.median(degrees), f"{side}_sd": degrees.std()}
+        numbers |= {f"{side}_max": degrees.max(), f"{side}_gini": gini(degrees)}
+    numbers["in_out_rho"], numbers["in_out_p"] = spearman(nodes["in"], nodes["out"])
+    for name, values in nodes.items():
+        numbers[f"size_{name}_rho"], numbers[f"size_{name}_p"] = spearman(size, values)
+    return numbers
 
 
 def headline(networks: dict[str, np.ndarray], size: np.ndarray) -> tuple[dict, dict]:

@@ -17,7 +17,7 @@ from lagnet.var.own import OwnLags, own_lags
 from lagnet.var.sample import Sample
 from lagnet.var.solve import DEPENDENT, check_residuals, checked_cholesky
 
-TARGETS_AT_ONCE = 384
+PAIRS_AT_ONCE = 300_000
 RESIDUAL = ("residual", 0)
 
 # A series that differs from pair to pair, as a sum of terms. A term is a lag of the "source", a
@@ -40,12 +40,11 @@ def _pairwise(sample: Sample, robust: bool, moments: Moments | None, conditional
     parameters = 1 + len(sample.exog_names) + lags * (1 + conditional)
     sample.require(parameters, "A pair's regression")
     own = own_lags(sample, moments or lagged_moments(sample))
-    _check_distinct(own, sample)
-    df = np.inf if robust else sample.n - parameters
+    check_distinct(own, sample)
+    df = sample.n - parameters
     effects, covariance = np.empty((lags, coins, coins)), np.empty((lags, lags, coins, coins))
-    for start in range(0, coins, TARGETS_AT_ONCE):
-        targets = np.arange(start, min(start + TARGETS_AT_ONCE, coins))
-        part = slice(start, targets[-1] + 1)
+    for targets in np.array_split(np.arange(coins), min(coins, 1 + effects.size // PAIRS_AT_ONCE)):
+        part = slice(targets[0], targets[-1] + 1)
         gram, score, total = own.gram[..., None], own.xy[..., part], own.yy[part]
         same = np.arange(coins)[:, None] == targets
         on_own = None
@@ -64,13 +63,14 @@ def _pairwise(sample: Sample, robust: bool, moments: Moments | None, conditional
             covariance[..., part] = np.einsum("acij,cdij,bdij->abij", inverse, meat, inverse)
         else:
             covariance[..., part] = inverse * rss / (df + lags * (same & conditional))
+    del own  # which is half the memory on a wide panel
     return wald_test(effects, covariance, df)
 
 
-def _check_distinct(own: OwnLags, sample: Sample) -> None:
+def check_distinct(own: OwnLags, sample: Sample) -> None:
     gram = own.xx[0, 0]
     squares = np.diag(gram)
-    twins = gram**2 > (1 - DEPENDENT) * np.outer(squares, squares)
+    twins = gram**2 / squares > (1 - DEPENDENT) * squares[:, None]
     if twins.sum() > len(gram):
         pair = np.argwhere(np.triu(twins, 1))[0]
         checked_cholesky(gram[np.ix_(pair, pair)], list(sample.names[pair]))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from lagnet.networks.full import var
 from lagnet.networks.result import Estimate
+from lagnet.networks.statistics import midranks
 from lagnet.var.sample import Sample
 
 HALF_LIVES = np.array([2.0, 16.0, 128.0])  # of the averages that stand for a coin's own history
@@ -60,8 +61,7 @@ def volatility_null(sample: Sample, seed: int, replicates: range) -> Iterator[Sa
 
 def centred_ranks(series: np.ndarray) -> np.ndarray:
     """Ranks between -1/2 and 1/2. Ties share their mean rank."""
-    _, place, counts = np.unique(series, return_inverse=True, return_counts=True)
-    return ((counts.cumsum() - counts / 2) / len(series) - 0.5)[place]
+    return (midranks(series) - 0.5) / len(series) - 0.5
 
 
 def _used_rows(sample: Sample) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 from scipy.linalg import eigh
 
-from lagnet.networks.pairwise import _check_distinct
+from lagnet.networks.pairwise import check_distinct
 from lagnet.networks.result import Estimate, solve_pairs, wald_test
 from lagnet.var.moments import Moments, lagged_moments
 from lagnet.var.own import own_lags
@@ -31,7 +31,7 @@ def causation_entropy(sample: Sample, robust: bool) -> Estimate:
     lags, coins = sample.lags, len(sample.names)
     sample.require(1 + len(sample.exog_names) + 3 * lags, "The test of a pair")
     moments = lagged_moments(sample)
-    _check_distinct(own_lags(sample, moments), sample)
+    check_distinct(own_lags(sample, moments), sample)
     root = np.sqrt(np.diag(moments.yy))
     component = first_component(moments.yy / root / root[:, None])
     market = sample.values @ (component / root)

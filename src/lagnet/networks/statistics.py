@@ -4,8 +4,7 @@ Self-loops count as edges, as in the original paper.
 """
 
 import numpy as np
-from scipy import sparse, special
-from scipy.sparse import csgraph
+from scipy import special
 
 PROPERTIES = {
     "out": "out-degree",
@@ -69,47 +68,6 @@ def ccdf(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return levels, counts[::-1].cumsum()[::-1] / max(1, len(values))
 
 
-def clustering(adjacency: np.ndarray) -> np.ndarray:
-    """Fagiolo's directed clustering coefficient."""
-    links = cross(adjacency).astype(np.float32)  # exact: the counts stay far below 2 ** 24
-    either = links + links.T
-    triangles = (either @ either.T * either).sum(axis=1, dtype=float)
-    degree, mutual = either.sum(axis=1, dtype=float), (either == 2).sum(axis=1)
-    return triangles / np.maximum(2 * (degree * (degree - 1) - 2 * mutual), 1)
-
-
-def centrality(adjacency: np.ndarray) -> np.ndarray:
-    """The right Perron vector, of length 1: a coin scores by what it points to.
-
-    It is undefined unless one strongly connected group of coins has the largest eigenvalue alone.
-    """
-    graph = sparse.csr_array(adjacency, dtype=float)
-    _, group = csgraph.connected_components(graph, connection="strong")
-    sizes = np.bincount(group)
-    cycles = [np.flatnonzero(group == label) for label in np.flatnonzero(sizes > 1)]
-    radii = np.array([_perron(graph[members][:, members])[0] for members in cycles])
-    lone_loop = float(adjacency.diagonal()[sizes[group] == 1].any())
-    scores = np.full(len(adjacency), np.nan)
-    if cycles and (np.r_[radii, lone_loop] > radii.max() - 1e-8).sum() == 1:
-        core = cycles[radii.argmax()][0]
-        reach = csgraph.breadth_first_order(graph.T, core, return_predecessors=False)
-        scores[:] = 0
-        scores[reach] = _perron(graph[reach][:, reach])[1]
-    return scores.round(11)  # so that rounding errors do not break ties
-
-
-def _perron(graph: sparse.csr_array) -> tuple[float, np.ndarray]:
-    """Power iteration, shifted by one so that periodic graphs converge too."""
-    vector = np.ones(graph.shape[0])
-    for _ in range(100_000):
-        previous, vector = vector, graph @ vector + vector
-        growth = np.sqrt(vector @ vector)
-        vector /= growth
-        if np.abs(vector - previous).max() < 1e-14:
-            break
-    return growth - 1, vector
-
-
 def power_law_p(degrees: np.ndarray, least: float = 1) -> float:
     """The p-value of a power law against one with an exponential cut-off, by likelihood ratio.
 
@@ -133,36 +91,6 @@ def power_law_p(degrees: np.ndarray, least: float = 1) -> float:
         for most in (0, None)
     )
     return float(special.ndtr(-np.sqrt(round(max(0, 2 * len(tail) * (pure - cut)), 8))))
-
-
-def node_properties(adjacency: np.ndarray) -> dict[str, np.ndarray]:
-    values = adjacency.sum(1), adjacency.sum(0), clustering(adjacency), centrality(adjacency)
-    return dict(zip(PROPERTIES, values, strict=True))
-
-
-def describe(adjacency: np.ndarray, size: np.ndarray) -> dict[str, float]:
-    """The network's headline numbers. `size` is each coin's capitalisation, NaN if unknown."""
-    nodes = node_properties(adjacency)
-    cross_out = nodes["out"] - adjacency.diagonal()
-    numbers = {
-        "edges": nodes["out"].sum(),
-        "cross_edges": cross_out.sum(),
-        "cross_rate": ratio(cross_out.sum(), adjacency.size - len(adjacency)),
-        "mean_degree": nodes["out"].mean(),
-        "cross_gini": gini(cross_out),
-        "cross_max": cross_out.max(),
-        "top_share": top_fifth(nodes["out"]),
-        "cross_top_share": top_fifth(cross_out),
-        "clustering": nodes["clustering"].mean(),
-    }
-    for side in "out", "in":
-        degrees = nodes[side]
-        numbers |= {f"{side}_median": np.median(degrees), f"{side}_sd": degrees.std()}
-        numbers |= {f"{side}_max": degrees.max(), f"{side}_gini": gini(degrees)}
-    numbers["in_out_rho"], numbers["in_out_p"] = spearman(nodes["in"], nodes["out"])
-    for name, values in nodes.items():
-        numbers[f"size_{name}_rho"], numbers[f"size_{name}_p"] = spearman(size, values)
-    return numbers
 
 
 def classification(found: np.ndarray, truth: np.ndarray) -> dict[str, float]:

@@ -15,10 +15,10 @@ def judge(
 ) -> pd.DataFrame:
     """One row a claim: its values and verdicts, and whether it exceeds the null's replicates."""
     rows = []
-    for claim in claims:
+    for number, claim in enumerate(claims, 1):
         rows.append(
             {
-                "Claim (rule)": claim["claim"],
+                "Claim (rule)": f"{number}. {claim['claim']}",
                 "Printed": claim["printed"],
                 "Authors'\nnetworks": _values(claim["shows"], authors),
                 "Holds\nthere": _verdict(claim["holds"], authors),

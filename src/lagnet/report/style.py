@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib import ticker
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
@@ -95,6 +96,8 @@ def blank(text: str) -> Figure:
 
 def save_figure(figure: Figure, pdf: Path, png: Path, simulated: bool) -> None:
     """Write both files, with no date in them, marked if the study's market is simulated."""
+    for mesh in figure.findobj(QuadMesh):
+        mesh.set_rasterized(True)  # PDF viewers draw seams between its cells
     for axes in figure.axes:
         for axis in axes.xaxis, axes.yaxis:
             if isinstance(axis.get_major_formatter(), ticker.LogFormatter):

@@ -64,7 +64,9 @@ def _toeplitz_sums(
     controls, size = sample.exog.shape[1], lags * width
     used = np.zeros(length, bool)
     used[rows] = True
-    products = np.zeros((lags + 1, *batch, width, width))  # lag k's transpose times lag 0
+    at = [slice(lag * width, (lag + 1) * width) for lag in range(lags)]
+    yy, xy = np.zeros((*batch, width, width)), np.zeros((*batch, size + controls, width))
+    products = [yy, *(xy[..., part, :] for part in at)]  # lag k's transpose times lag 0
     exog_products = np.zeros((lags + 1, *batch, width, controls))
     y_sum = np.zeros((*batch, width))
     for start in range(rows[0], rows[-1] + 1, CHUNK_ROWS):
@@ -93,7 +95,6 @@ def _toeplitz_sums(
     xx[..., :size, :size] = np.concatenate([heads, tails], -2).mT @ np.concatenate(
         [heads, -tails], -2
     )
-    at = [slice(lag * width, (lag + 1) * width) for lag in range(lags)]
     for i in range(lags):
         for j in range(i + 1):
             xx[..., at[i], at[j]] += xx[..., at[i - 1], at[j - 1]] if j else products[i]
@@ -102,21 +103,26 @@ def _toeplitz_sums(
     exog = sample.exog[rows] - exog_level
     xx[..., size:, :size] = xx[..., :size, size:].mT
     xx[..., size:, size:] = exog.mT @ exog
-    xy = np.concatenate([*products[1:], exog_products[0].mT], axis=-2)
+    xy[..., size:, :] = exog_products[0].mT
     moved = (heads - tails).sum(axis=-2).reshape(*batch, lags, width).cumsum(axis=-2)
     x_sum = (y_sum[..., None, :] + moved).reshape(*batch, size)
-    return xx, xy, products[0].copy(), np.concatenate([x_sum, exog.sum(axis=-2)], -1), y_sum
+    return xx, xy, yy, np.concatenate([x_sum, exog.sum(axis=-2)], -1), y_sum
 
 
 def _weighted_sums(
     sample: Sample, x_level: np.ndarray, y_level: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, ...]:
-    sums: list[np.ndarray] = [np.zeros(())] * 5
+    sums: list[np.ndarray] = []
     for place, x, y in sample.chunks():
         root = np.sqrt(weights[place])
-        x, y = (x - x_level) * root[:, None], (y - y_level) * root[:, None]
-        parts = x.mT @ x, x.mT @ y, y.mT @ y, root @ x, root @ y
-        sums = [total + part for total, part in zip(sums, parts, strict=True)]
+        for values, level in (x, x_level), (y, y_level):
+            values -= level
+            values *= root[:, None]
+        for k, (left, right) in enumerate([(x.mT, x), (x.mT, y), (y.mT, y), (root, x), (root, y)]):
+            if place.start:
+                sums[k] += left @ right
+            else:
+                sums.append(left @ right)
     return tuple(sums)
 
 

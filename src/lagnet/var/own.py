@@ -1,7 +1,7 @@
 """Each series' autoregression on its own lags, with the constant and the controls taken out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class OwnLags:
     def chunks(self) -> Iterator[tuple[list[np.ndarray], np.ndarray, np.ndarray]]:
         """Pieces of the lags and the responses net of the controls, and the controls' leverage."""
         moments, size = self.moments, self.sample.lags * len(self.yy)
-        for _, x, y in self.sample.chunks():
+        for _, x, y in self.sample.chunks(256):
             x -= moments.x_mean
             y -= moments.y_mean
             past, exog = x[:, :size], x[:, size:]
@@ -73,4 +73,5 @@ def own_lags(sample: Sample, moments: Moments) -> OwnLags:
     coefficients = np.einsum("abj,bj->aj", inverse, score)
     rss = yy - (coefficients * score).sum(axis=0)
     check_residuals(rss, total, names)
+    moments = replace(moments, yy=np.empty(0))  # frees a large matrix that nothing here needs
     return OwnLags(sample, moments, exog_inverse, xx, xy, yy, gram, inverse, coefficients, rss)

@@ -47,10 +47,10 @@ class Sample:
         """The same data with only some of the responses."""
         return replace(self, rows=self.rows[keep])
 
-    def chunks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+    def chunks(self, size: int = CHUNK_ROWS) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
         """Pieces of the regression: their place among `rows`, and new arrays X and Y."""
-        for start in range(0, self.n, CHUNK_ROWS):
-            place = slice(start, start + CHUNK_ROWS)
+        for start in range(0, self.n, size):
+            place = slice(start, start + size)
             rows = self.rows[place]
             exog = np.broadcast_to(
                 self.exog[rows], (*self.values.shape[:-2], len(rows), self.exog.shape[1])

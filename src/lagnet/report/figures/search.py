@@ -53,7 +53,7 @@ def search_network(data: dict[str, Any]) -> Figure:
         "Search only": (links & ~tested, style.BLUE),
         "Both": (links & tested, style.RED),
     }
-    side = float(np.clip(170 / len(links), 1, 12))  # in points
+    side = float(np.clip(170 / len(links), 1.7, 12))  # in points
     for label, (chosen, colour) in kinds.items():
         source, target = np.array(np.nonzero(chosen)) + 1
         pairs.scatter(target, source, side**2, colour, "s", linewidths=0, rasterized=True)
