@@ -25,7 +25,7 @@ def text_of(pdf):
 @pytest.fixture(scope="module")
 def own(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my study")
-    market = simulate_market(coins=8, hours=3000)
+    market = simulate_market(coins=10, hours=2000)
     hub = (market.effects != 0).sum(axis=1).idxmax()
     market.prices.rename(columns={hub: TICKER}).to_csv(folder / "prices.csv")
     sizes = market.capitalisation.rename({hub: TICKER}).iloc[:-1]
@@ -40,7 +40,7 @@ def test_own_prices_reach_the_pdf(own, engine):
     text = text_of(own / "paper/custom.pdf")
     numbers = findings(own, "statistics", "custom")["numbers"]
     assert [findings(own, stage, "custom")["status"] for stage in STAGES] == ["done"] * 6
-    assert (numbers["coins"], numbers["size_coins"]) == (8, 7)
+    assert (numbers["coins"], numbers["size_coins"]) == (10, 9)
     assert f"has{numbers['var_edges']}edges" in text
     assert f"thatof{numbers['hub']}" in text
     assert TICKER in text

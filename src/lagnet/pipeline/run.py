@@ -1,5 +1,6 @@
 """Runs one script for Snakemake. Outputs take their names only when all of them are whole."""
 
+import gc
 import json
 import os
 import resource
@@ -53,6 +54,7 @@ def main(description: str, log: str) -> int:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # importing and drawing make many objects and little garbage
     status = main(*sys.argv[1:])
     sys.stdout.flush()
     os._exit(status)  # unloading the scientific libraries would cost every job a tenth of a second
