@@ -165,3 +165,11 @@ def test_a_combination_names_its_parts(returns):
 def test_bad_settings_are_named(returns, setting):
     with pytest.raises(lagnet.InputError, match=next(iter(setting))):
         lagnet.network(returns, **setting)
+
+
+def test_a_series_that_moves_once_is_no_hub():
+    returns = pd.DataFrame(np.random.default_rng(0).normal(size=(1500, 40)))
+    returns["ONCE"] = (returns.index == 700) * 1.0
+    assert lagnet.network(returns).adjacency.loc["ONCE"].sum() <= 2
+    with pytest.raises(lagnet.InputError, match="ONCE moves only once"):
+        lagnet.network(returns, "correlation")

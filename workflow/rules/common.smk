@@ -9,7 +9,7 @@ from pathlib import Path
 from lagnet.errors import InputError, check_replicates
 from lagnet.pipeline.folder import announce, claim, drop_leftovers, main_outputs
 from lagnet.pipeline.home import HOME, code_hash, module_file
-from lagnet.pipeline.inputs import fingerprint
+from lagnet.pipeline.inputs import files_of, fingerprint
 from lagnet.pipeline.settings import load_study
 
 
@@ -94,11 +94,11 @@ def step(script, *keys, uses=(), **values):
     return {"settings": lambda _: json.dumps([settings, given]), "code": code, "job": job}
 
 
-def sized(copies=8, seconds_per_mb=2):
-    """A rule's memory and run time on a cluster, from the size of its inputs."""
+def sized(copies=8, seconds_per_mb=2, raw=(), made_mb=0):
+    """A rule's memory and run time on a cluster, from its inputs, `raw` files and what it makes."""
 
     def size(input):
-        return sum(os.path.getsize(path) for path in input if os.path.exists(path)) / 1e6
+        return made_mb + sum(path.stat().st_size for path in files_of([*input, *raw])) / 1e6
 
     return {
         "mem_mb": lambda _, input, attempt: attempt * int(700 + copies * size(input)),

@@ -111,8 +111,7 @@ if BARS != "none":
                 **raw_files(BARS, BAR_DETAILS, BAR_WEIGHTS),
             ),
         resources:
-            mem_mb=lambda _, attempt: attempt * (8000 if os.path.isabs(BARS) else 1500),
-            runtime=lambda _, attempt: attempt * 20,
+            **sized(copies=12, raw=[BARS] if os.path.isabs(BARS) else []),
         shell:
             RUN
 

@@ -32,7 +32,7 @@ if SOURCE == "simulated":
         params:
             **step("simulate", "simulation", "seed"),
         resources:
-            **sized(),
+            **sized(made_mb=8e-6 * SETTINGS["simulation"]["coins"] * SETTINGS["simulation"]["hours"]),
         shell:
             RUN
 
@@ -53,7 +53,7 @@ rule screen:
     params:
         **step("returns", "screen", "returns", files=[*map(portable, OWN_FILES)], state=fingerprint(*OWN_FILES)),
     resources:
-        **sized(),
+        **sized(copies=12, raw=OWN_FILES),
     shell:
         RUN
 

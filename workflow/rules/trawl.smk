@@ -25,7 +25,7 @@ if TRAWL_FILES:
                 state=fingerprint(*TRAWL_FILES),
             ),
         resources:
-            **sized(),
+            **sized(raw=TRAWL_FILES),
         shell:
             RUN
 

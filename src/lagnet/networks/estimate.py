@@ -50,6 +50,7 @@ def network(
         selected = estimate.discoveries(level)
     else:
         check_count("replicates", replicates)
+        check_count("seed", seed, least=0)
         check_replicates(replicates, level)
         draws = chosen.null(sample, seed, range(replicates))
         largest = [largest_cross(chosen.estimate(draw, robust).t_values) for draw in draws]

@@ -9,6 +9,8 @@ from lagnet.var.moments import Moments, lagged_moments
 from lagnet.var.sample import Sample
 from lagnet.var.solve import Solution, check_residuals, least_squares
 
+EXACT = 1e9  # the HC2 weight of a row that is fitted exactly, as by a series that moves once
+
 
 def var(sample: Sample, robust: bool, moments: Moments | None = None) -> Estimate:
     """Classical or HC2 tests of each source's lags in each target's equation."""
@@ -36,7 +38,9 @@ def _hc2(sample: Sample, solution: Solution, x_mean: np.ndarray, y_mean: np.ndar
         y -= y_mean
         y -= x @ solution.coefficients
         y *= y
-        y *= hc2_weights(1 / sample.n + np.einsum("tk,tk->t", influence, x))[:, None]
+        weights = hc2_weights(1 / sample.n + np.einsum("tk,tk->t", influence, x))
+        y *= weights[:, None]
+        y[weights > EXACT] = solution.rss / sample.n  # no residual is left to measure its error by
         by_lag = np.split(influence[:, : lags * coins], lags, axis=1)
         for a, b in combinations_with_replacement(range(lags), 2):
             covariance[a, b] += (by_lag[a] * by_lag[b]).T @ y
@@ -45,5 +49,5 @@ def _hc2(sample: Sample, solution: Solution, x_mean: np.ndarray, y_mean: np.ndar
 
 
 def hc2_weights(leverage: np.ndarray) -> np.ndarray:
-    """1 / (1 - leverage), kept finite where a dummy control fits one row exactly."""
+    """1 / (1 - leverage), kept finite where a row is fitted exactly."""
     return 1 / np.maximum(1 - leverage, 1e-10)

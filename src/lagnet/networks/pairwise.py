@@ -10,7 +10,8 @@ from math import prod
 
 import numpy as np
 
-from lagnet.networks.full import hc2_weights
+from lagnet.errors import InputError, listing
+from lagnet.networks.full import EXACT, hc2_weights
 from lagnet.networks.result import Estimate, solve_pairs, wald_test
 from lagnet.var.moments import Moments, lagged_moments
 from lagnet.var.own import OwnLags, own_lags
@@ -104,6 +105,11 @@ def _sandwich_meat(
     for past, present, leverage in own.chunks():
         ones = np.ones((len(present), 1))
         scale = hc2_weights(leverage + past[0] ** 2 / own.gram[0, 0]) if lags == 1 else ones
+        if (lone := (scale[leverage[:, 0] < 0.99] > EXACT).any(axis=0)).any():
+            raise InputError(
+                f"{listing(sample.names[lone])} moves only once, which gives no robust error. "
+                "Leave it out."
+            )
         residual = present if on_own is None else own.residuals(past, present)
         series = {RESIDUAL: residual[:, targets]}
         for lag, values in enumerate(past):

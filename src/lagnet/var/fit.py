@@ -18,7 +18,7 @@ from lagnet.var.sample import Sample, make_sample
 TRENDS = ("n", "c", "t", "ct")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class VarFit:
     """A VAR fitted by least squares. Arrays have one column a response."""
 
@@ -105,6 +105,9 @@ class VarFit:
     def diagnostics(self, lags: int = 10) -> pd.DataFrame:
         """Each series' residuals, tested for autocorrelation and for changing variance."""
         return residual_diagnostics(self.residuals, lags)
+
+    def __repr__(self) -> str:
+        return f"VarFit({len(self.names)} series, {self.lags} lags, {self.nobs} observations)"
 
     def _log_determinant(self) -> float:
         if self.df_resid < len(self.names):

@@ -77,6 +77,8 @@ class Sample:
 def make_sample(data: pd.DataFrame, lags: int = 1, exog: pd.DataFrame | None = None) -> Sample:
     """Check a table and find its usable rows. A row with any value missing is a gap."""
     check_count("lags", lags, least=0)
+    if isinstance(exog, np.ndarray) and len(exog) == len(data):
+        exog = pd.DataFrame(exog, pd.DataFrame(data).index)
     data = _ordered(data, "data")
     values, complete = _numbers(data)
     usable = complete.copy()
