@@ -1,4 +1,4 @@
-"""From prices to lead-lag networks, figures, tables and a paper. See docs/use.md."""
+# From prices to lead-lag networks, figures, tables and a paper. See docs/use.md.
 
 
 include: "workflow/rules/common.smk"

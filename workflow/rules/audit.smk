@@ -1,9 +1,12 @@
-"""Which edges are real: batches of null markets, stability, and the audited edge list."""
+# Which edges are real: batches of null markets, stability, and the audited edge list.
 
 replicates, batch = SETTINGS["audit"]["replicates"], SETTINGS["audit"]["batch"]
 with refusing():
     check_replicates(replicates, SETTINGS["audit"]["level"], "audit.replicates")
-BATCHES = [f"{RESULTS}/audit/null_{k}_{min(k + batch, replicates)}.zip" for k in range(0, replicates, batch)]
+BATCHES = [
+    f"{RESULTS}/audit/null_{k}_{min(k + batch, replicates)}.zip"
+    for k in range(0, replicates, batch)
+]
 AUDITED = {"edges": f"{RESULTS}/audit/edges.csv", "graph": f"{RESULTS}/audit/network.graphml"}
 
 stage(
@@ -39,7 +42,16 @@ rule stability:
     log:
         logs("stability"),
     params:
-        **step("stability", "audit.window", "audit.shuffles", "audit.level", "threshold", "seed", *MODEL, state=CONTROLS),
+        **step(
+            "stability",
+            "audit.window",
+            "audit.shuffles",
+            "audit.level",
+            "threshold",
+            "seed",
+            *MODEL,
+            state=CONTROLS,
+        ),
     resources:
         **sized(copies=16, seconds_per_mb=10),
     shell:

@@ -1,4 +1,4 @@
-"""The study, its paths, and the helpers that every rule is wired with."""
+# The study, its paths, and the helpers that every rule is wired with.
 
 import json
 import os
@@ -49,7 +49,13 @@ def stage(name, figures=(), tables=(), files=(), left_out=None, simulated=SOURCE
 
     This gives it a target, and rules for its figures and tables. `files` are its further outputs.
     """
-    STAGES[name] = dict(figures=list(figures), tables=list(tables), files=list(files), left_out=left_out, simulated=simulated)
+    STAGES[name] = dict(
+        figures=list(figures),
+        tables=list(tables),
+        files=list(files),
+        left_out=left_out,
+        simulated=simulated,
+    )
 
 
 def numbers(name):

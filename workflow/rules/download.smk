@@ -1,4 +1,4 @@
-"""Raw data: what the data folder has is used, and what it lacks is fetched. These rules alone use the network."""
+# Raw data: what the data folder has is used, and what it lacks is fetched. These rules alone use the network.
 
 DATA = Path(SETTINGS["data"])
 SCREENING = f"{RESULTS}/screening.zip"
@@ -47,7 +47,12 @@ if SOURCE == "binance":
         log:
             logs("download_prices"),
         params:
-            **fetching("download_prices", "binance", panel=PANEL, state=fingerprint(PANEL, DATA / "binance" / SETTINGS["binance"]["interval"])),
+            **fetching(
+                "download_prices",
+                "binance",
+                panel=PANEL,
+                state=fingerprint(PANEL, DATA / "binance" / SETTINGS["binance"]["interval"]),
+            ),
         shell:
             RUN
 
@@ -65,6 +70,13 @@ if DOWNLOADS_CAPITALISATION:
         log:
             logs("download_capitalisation"),
         params:
-            **fetching("download_capitalisation", "market_cap.date", "market_cap.dates", "market_cap.aliases", ready=READY_TABLE, state=fingerprint(READY_TABLE, DATA / "coinmetrics")),
+            **fetching(
+                "download_capitalisation",
+                "market_cap.date",
+                "market_cap.dates",
+                "market_cap.aliases",
+                ready=READY_TABLE,
+                state=fingerprint(READY_TABLE, DATA / "coinmetrics"),
+            ),
         shell:
             RUN

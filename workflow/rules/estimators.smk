@@ -1,4 +1,4 @@
-"""Estimators compared on planted networks, and what they find in the study's own data."""
+# Estimators compared on planted networks, and what they find in the study's own data.
 
 stage("estimators", figures=["estimators_curves"], tables=["estimators_scores", "estimators_edges"])
 

@@ -1,4 +1,4 @@
-"""One job a network, and one that turns their t-values into edges."""
+# One job a network, and one that turns their t-values into edges.
 
 from lagnet.networks.names import PAPER_METHODS
 

@@ -1,4 +1,4 @@
-"""The `published` study starts at the authors' adjacency matrices."""
+# The `published` study starts at the authors' adjacency matrices.
 
 from lagnet.networks.names import PAPER_METHODS
 

@@ -1,4 +1,4 @@
-"""Comparing a study with its committed reference, and refreshing that reference."""
+# Comparing a study with its committed reference, and refreshing that reference.
 
 kept = {
     "figures": [path for path in rules.figures.input if path.endswith(".png")],
@@ -20,9 +20,9 @@ rule verify:
 rule snapshot:
     localrule: True
     input:
+        **{"simulated": {}, "published": {"figures": kept["figures"]}}.get(SOURCE, kept),
         provenance=rules.provenance.output.provenance,
         numbers=rules.numbers.input.stages,
-        **{"simulated": {}, "published": {"figures": kept["figures"]}}.get(SOURCE, kept),
     log:
         logs("snapshot"),
     params:

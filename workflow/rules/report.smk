@@ -1,4 +1,4 @@
-"""Each stage's target, figures and tables; then the provenance, the manuscript and the paper."""
+# Each stage's target, figures and tables; then the provenance, the manuscript and the paper.
 
 FIGURES = f"figures/{STUDY.name}"
 TABLES = f"{RESULTS}/tables"
@@ -57,7 +57,13 @@ for name, declared in STAGES.items():
             group:
                 "figures"
             params:
-                **step("figures", uses=[module_file(drawer)], drawer=drawer, names=figures, simulated=declared["simulated"]),
+                **step(
+                    "figures",
+                    uses=[module_file(drawer)],
+                    drawer=drawer,
+                    names=figures,
+                    simulated=declared["simulated"],
+                ),
             resources:
                 **sized(),
             shell:
@@ -108,7 +114,9 @@ rule figures:
         [declared["shown"] for declared in STAGES.values()],
 
 
-PROSE = sorted([*HOME.glob("paper/*.tex"), *HOME.glob("paper/*.bib"), *HOME.glob("paper/sections/*.tex")])
+PROSE = sorted(
+    [*HOME.glob("paper/*.tex"), *HOME.glob("paper/*.bib"), *HOME.glob("paper/sections/*.tex")]
+)
 FACTS = {name: SOURCE == name for name in ("simulated", "published", "binance")} | {
     "name": STUDY.name,
     "threshold": SETTINGS["threshold"],
@@ -126,7 +134,12 @@ rule submission:
     log:
         logs("submission"),
     params:
-        **step("manuscript", uses=PROSE, prose=[p.relative_to(HOME / "paper").as_posix() for p in PROSE], study=FACTS),
+        **step(
+            "manuscript",
+            uses=PROSE,
+            prose=[p.relative_to(HOME / "paper").as_posix() for p in PROSE],
+            study=FACTS,
+        ),
     shell:
         RUN
 

@@ -1,4 +1,4 @@
-"""Networks and forecasts net of the market: for the study's panel, and for minute bars if any."""
+# Networks and forecasts net of the market: for the study's panel, and for minute bars if any.
 
 from lagnet.networks.names import PAPER_METHODS
 
@@ -26,10 +26,18 @@ def details_of(bars):
 def default_bars():
     own, asked = SETTINGS["prices"], SETTINGS["binance"]
     if SOURCE == "files":
-        return own if own and (os.path.isdir(own) or "train" in Path(own).name) and details_of(own) else "none"
+        return (
+            own
+            if own and (os.path.isdir(own) or "train" in Path(own).name) and details_of(own)
+            else "none"
+        )
     if SOURCE == "binance":
         coins = {*map(str.upper, asked["symbols"] or MINUTES["symbols"])} >= {*MINUTES["symbols"]}
-        return "minute2021" if coins and asked["start"] <= MINUTES["start"] and MINUTES["end"] <= asked["end"] else "none"
+        return (
+            "minute2021"
+            if coins and asked["start"] <= MINUTES["start"] and MINUTES["end"] <= asked["end"]
+            else "none"
+        )
     return "simulated"
 
 
@@ -40,7 +48,9 @@ def raw_files(*choices):
 
 
 WEIGHTINGS = "equal", "capitalisation", "competition"
-PANEL_WEIGHTS, BAR_WEIGHTS = word_or_path("panel_weights", *WEIGHTINGS), word_or_path("weights", "auto", *WEIGHTINGS)
+PANEL_WEIGHTS, BAR_WEIGHTS = word_or_path("panel_weights", *WEIGHTINGS), word_or_path(
+    "weights", "auto", *WEIGHTINGS
+)
 BARS = word_or_path("bars", "auto", "none")
 BARS = default_bars() if BARS == "auto" else BARS
 BAR_DETAILS = details_of(MINUTES["ready"] if BARS == "minute2021" else BARS)
@@ -61,12 +71,23 @@ rule residuals_panel:
     output:
         result=f"{RESIDUALS}/panel.zip",
         residuals=f"{RESIDUALS}/returns.parquet",
-        t_values=expand(f"{RESIDUALS}/networks/{{m}}/{{e}}/t_values.csv", m=PAPER_METHODS, e=["classical", "robust"]),
+        t_values=expand(
+            f"{RESIDUALS}/networks/{{m}}/{{e}}/t_values.csv",
+            m=PAPER_METHODS,
+            e=["classical", "robust"],
+        ),
         manifest=manifest("panel_weights"),
     log:
         logs("residuals_panel"),
     params:
-        **step("residuals_panel", "residuals.panel_window", "residuals.replicates", "seed", weights=PANEL_WEIGHTS, **raw_files(PANEL_WEIGHTS)),
+        **step(
+            "residuals_panel",
+            "residuals.panel_window",
+            "residuals.replicates",
+            "seed",
+            weights=PANEL_WEIGHTS,
+            **raw_files(PANEL_WEIGHTS),
+        ),
     resources:
         **sized(16, 4),
     shell:
@@ -83,7 +104,11 @@ if BARS == "minute2021":
         log:
             logs("download_minutes"),
         params:
-            **fetching("download_minutes", **MINUTES, state=fingerprint(DATA / "minute2021", DATA / "binance/1m")),
+            **fetching(
+                "download_minutes",
+                **MINUTES,
+                state=fingerprint(DATA / "minute2021", DATA / "binance/1m"),
+            ),
         shell:
             RUN
 
@@ -92,8 +117,8 @@ if BARS != "none":
 
     rule residuals_minute:
         input:
-            capitalisation=CAPITALISATION,
             **({"bars": rules.download_minutes.output.bars} if BARS == "minute2021" else {}),
+            capitalisation=CAPITALISATION,
         output:
             result=f"{RESIDUALS}/minute.zip",
             dataset=f"{RESIDUALS}/features_and_targets.parquet",
@@ -103,7 +128,10 @@ if BARS != "none":
         params:
             **step(
                 "residuals_minute",
-                *(f"residuals.{key}" for key in ["assets", "pair", "horizon", "window", "lags", "replicates"]),
+                *(
+                    f"residuals.{key}"
+                    for key in ["assets", "pair", "horizon", "window", "lags", "replicates"]
+                ),
                 *(["screen.start", "screen.end"] if BARS == SETTINGS["prices"] else []),
                 "seed",
                 bars=BARS,
@@ -118,9 +146,9 @@ if BARS != "none":
 
 rule residuals_findings:
     input:
+        **({} if BARS == "none" else {"minute": rules.residuals_minute.output.result}),
         panel=rules.residuals_panel.output.result,
         capitalisation=CAPITALISATION,
-        **({} if BARS == "none" else {"minute": rules.residuals_minute.output.result}),
     output:
         numbers=numbers("residuals"),
         plots=plots("residuals"),

@@ -1,4 +1,4 @@
-"""From raw prices to screened returns and capitalisations."""
+# From raw prices to screened returns and capitalisations.
 
 
 include: "download.smk"
@@ -6,7 +6,9 @@ include: "download.smk"
 
 PLANTED = f"{RESULTS}/simulated/planted.parquet"
 OWN_FILES = [path for path in (SETTINGS["prices"], SETTINGS["returns"]) if path]
-OWN_FILES += [str(f) for path in OWN_FILES if (f := Path(path).with_name("asset_details.csv")).exists()]
+OWN_FILES += [
+    str(f) for path in OWN_FILES if (f := Path(path).with_name("asset_details.csv")).exists()
+]
 PRICES, PROVIDED = {}, {}
 if SOURCE == "binance":
     PRICES["prices"] = rules.download_prices.output.prices
@@ -32,7 +34,9 @@ if SOURCE == "simulated":
         params:
             **step("simulate", "simulation", "seed"),
         resources:
-            **sized(made_mb=8e-6 * SETTINGS["simulation"]["coins"] * SETTINGS["simulation"]["hours"]),
+            **sized(
+                made_mb=8e-6 * SETTINGS["simulation"]["coins"] * SETTINGS["simulation"]["hours"]
+            ),
         shell:
             RUN
 
@@ -44,14 +48,20 @@ rule screen:
     input:
         **PRICES,
     output:
+        **({"manifest": manifest("prices")} if OWN_FILES else {}),
         returns=RETURNS,
         screening=SCREENING,
         plots=plots("returns"),
-        **({"manifest": manifest("prices")} if OWN_FILES else {}),
     log:
         logs("screen"),
     params:
-        **step("returns", "screen", "returns", files=[*map(portable, OWN_FILES)], state=fingerprint(*OWN_FILES)),
+        **step(
+            "returns",
+            "screen",
+            "returns",
+            files=[*map(portable, OWN_FILES)],
+            state=fingerprint(*OWN_FILES),
+        ),
     resources:
         **sized(copies=12, raw=OWN_FILES),
     shell:
@@ -60,8 +70,8 @@ rule screen:
 
 rule capitalisation:
     input:
-        screening=SCREENING,
         **PROVIDED,
+        screening=SCREENING,
     output:
         capitalisation=CAPITALISATION,
         numbers=numbers("returns"),
@@ -69,7 +79,12 @@ rule capitalisation:
     log:
         logs("capitalisation"),
     params:
-        **step("capitalisation", "capitalisation", "market_cap.date", state=fingerprint(SETTINGS["capitalisation"])),
+        **step(
+            "capitalisation",
+            "capitalisation",
+            "market_cap.date",
+            state=fingerprint(SETTINGS["capitalisation"]),
+        ),
     resources:
         **sized(),
     shell:

@@ -1,4 +1,4 @@
-"""The model search: a job for each independent start, one for its checks, and one that pools them."""
+# The model search: a job for each independent start, one for its checks, and one that pools them.
 
 SEARCH = f"{RESULTS}/search"
 SEARCH_KEYS = ["seed", *(f"search.{key}" for key in ("max_lags", "max_coins", "criterion"))]
@@ -41,7 +41,13 @@ rule search_checks:
     log:
         logs("search_checks"),
     params:
-        **step("search_checks", *SEARCH_KEYS, "search.evaluations", "search.max_order", "search.replicates"),
+        **step(
+            "search_checks",
+            *SEARCH_KEYS,
+            "search.evaluations",
+            "search.max_order",
+            "search.replicates",
+        ),
     threads: SETTINGS["search"]["threads"]
     resources:
         **sized(copies=12, seconds_per_mb=(2 + SETTINGS["search"]["replicates"]) * SEARCH_EFFORT),

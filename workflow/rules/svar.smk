@@ -1,4 +1,4 @@
-"""Structural VARs in one job, and their comparison with the network in a second, cheap one."""
+# Structural VARs in one job, and their comparison with the network in a second, cheap one.
 
 stage(
     "svar",

@@ -1,7 +1,9 @@
-"""Counts as trawl processes: the study's extreme returns, or the counts in a file."""
+# Counts as trawl processes: the study's extreme returns, or the counts in a file.
 
 TRAWL_FILES = [SETTINGS["trawl"][key] for key in ("counts", "messages") if SETTINGS["trawl"][key]]
-TRAWL_FIT = [f"trawl.{key}" for key in ("trawl", "marginal", "dependence", "method", "lags", "draws")]
+TRAWL_FIT = [
+    f"trawl.{key}" for key in ("trawl", "marginal", "dependence", "method", "lags", "draws")
+]
 
 stage(
     "trawl",
@@ -21,7 +23,10 @@ if TRAWL_FILES:
         params:
             **step(
                 "trawl_counts",
-                *(f"trawl.{key}" for key in ("counts", "series", "messages", "start", "end", "seconds")),
+                *(
+                    f"trawl.{key}"
+                    for key in ("counts", "series", "messages", "start", "end", "seconds")
+                ),
                 state=fingerprint(*TRAWL_FILES),
             ),
         resources:
