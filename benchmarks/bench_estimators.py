@@ -8,21 +8,10 @@ import time
 from functools import partial
 
 import numpy as np
-import pandas as pd
-from harness import SHARED, Row, floor, megabytes, panel, seconds
+from harness import Row, floor, megabytes, panel, real_returns, seconds
 
 import lagnet
 from lagnet.networks import planted
-
-
-def fifty_coins():
-    """Noise from 2021 if it is at hand, else simulated, and which it is."""
-    if not (SHARED / "reference").is_dir():
-        return planted.benchmark_noise(panel(50)), "simulated"
-    coins = pd.read_csv(SHARED / "reference/crypto2021_coins.csv").query("kind == 'coin'")
-    prices = lagnet.read_prices(SHARED / "data/crypto2021/prices.csv.gz")
-    returns = lagnet.log_returns(prices[coins.symbol[coins.bars == coins.bars.max()]])
-    return planted.benchmark_noise(returns)[:, :50], "2021"
 
 
 def beside_pcmci():
@@ -33,7 +22,8 @@ def beside_pcmci():
     except ImportError:
         print("tigramite is not installed, so PCMCI is left out.", file=sys.stderr)
         return
-    noise, source = fifty_coins()
+    source, returns = real_returns()
+    noise = planted.benchmark_noise(returns)[:, :50]
     markets = list(planted.planted_markets(noise, "random", 3, seed=90210))
     found, start = [], time.process_time()
     for returns, _ in markets:
@@ -54,7 +44,7 @@ def beside_pcmci():
 
 
 def rows():
-    for coins, hours in (10, 8760), (261, 8760), (261, 87600):
+    for coins, hours in (10, 8760), (261, 8760):
         returns = panel(coins, hours)
         base = floor(returns)
         for method in "weighted_var", "rank_var", "causation_entropy", "volatility":

@@ -1,15 +1,17 @@
 """The paper's three networks and their bootstrap null, beside the floor and statsmodels."""
 
-from collections import deque
+import subprocess
+import sys
+import tempfile
+import time
 from functools import partial
 
 import statsmodels.api as sm
 from harness import Row, floor, megabytes, panel, seconds
 
 import lagnet
-from lagnet.networks.full import var
+from lagnet.networks.audit import classical_estimates
 from lagnet.networks.null import wild_bootstrap
-from lagnet.networks.pairwise import correlation, transfer_entropy
 from lagnet.var.moments import lagged_moments
 from lagnet.var.sample import make_sample
 
@@ -17,11 +19,27 @@ FLOOR = "X'X and X'Y"
 
 
 def null_networks(returns, replicates):
-    def networks(draw):
-        moments = lagged_moments(draw)
-        return [estimate(draw, False, moments) for estimate in (var, correlation, transfer_entropy)]
+    for draw in wild_bootstrap(make_sample(returns), 0, range(replicates)):
+        classical_estimates(draw, lagged_moments(draw))
 
-    deque(map(networks, wild_bootstrap(make_sample(returns), 0, range(replicates))), maxlen=0)
+
+def two_cores():
+    """The audit's null markets as Snakemake jobs, by the clock."""
+    batches = [f"results/demo/audit/null_{k}_{k + 100}.zip" for k in (0, 100)]
+    with tempfile.TemporaryDirectory() as folder:
+
+        def build(*arguments):
+            start, more = (
+                time.perf_counter(),
+                ["--config", "audit={replicates: 200}", "--quiet", "all"],
+            )
+            command = [sys.executable, "-m", "lagnet", "run", *arguments, *more]
+            subprocess.run(command, cwd=folder, check=True, capture_output=True)
+            return time.perf_counter() - start
+
+        build("returns")
+        one, two = (build(*batches, "--force", "--cores", cores) for cores in "12")
+    return Row("200 null markets as jobs on two cores, by the clock", two, "one core", one, "1.7")
 
 
 def statsmodels_seconds(returns, method, errors):
@@ -49,6 +67,7 @@ def rows():
     for count in 10, 1000:
         work = partial(null_networks, returns, count)
         task = f"{count:,} null replicates of the three classical networks"
-        memory = megabytes(partial(null_networks, returns, min(count, 50)))
+        memory = megabytes(partial(null_networks, returns, min(count, 100)))
         target = "2" if count == 1000 else ""
         yield Row(task, seconds(work, 1), f"{count:,} floors", count * base, target, True, memory)
+    yield two_cores()

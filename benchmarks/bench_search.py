@@ -3,25 +3,14 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import statsmodels.api as sm
-from harness import SHARED, Row, megabytes, panel, seconds
+from harness import Row, megabytes, panel, real_returns, seconds
 from statsmodels.tsa.api import VAR
 
 import lagnet
 from lagnet.var.search.direct import evolve_coefficients
 from lagnet.var.search.problem import make_problem
 from lagnet.var.search.spaces import Zeros
-
-
-def real_returns():
-    """The 171 coins of 2021, or as many simulated ones where the prices are not at hand."""
-    if not (SHARED / "reference").is_dir():
-        return "simulated", panel(171)
-    coins = pd.read_csv(SHARED / "reference/crypto2021_coins.csv")
-    complete = coins["symbol"][(coins["kind"] == "coin") & (coins["bars"] == coins["bars"].max())]
-    prices = lagnet.read_prices(SHARED / "data/crypto2021/prices.csv.gz")
-    return "real", lagnet.log_returns(prices[complete])
 
 
 def candidates(coins, hours, size=8):

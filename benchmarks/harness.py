@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import lagnet
+from lagnet.market.screen import screen
 from lagnet.market.simulate import market_noise
 
 SHARED = Path(os.environ.get("LAGNET_SHARED", Path(__file__).parents[2] / "shared"))
@@ -51,6 +53,13 @@ def panel(coins=261, hours=8760, seed=0):
     times = pd.date_range("2021-01-01", periods=hours, freq="h", tz="UTC")
     noise = 0.01 * market_noise(np.random.default_rng(seed), hours, coins)
     return pd.DataFrame(noise, times, [f"C{k}" for k in range(coins)])
+
+
+def real_returns():
+    """The 171 coins of 2021, or as many simulated ones where the prices are not at hand."""
+    if not (SHARED / "data").is_dir():
+        return "simulated", panel(171)
+    return "real", screen(lagnet.read_prices(SHARED / "data/crypto2021/prices.csv.gz")).sample
 
 
 def floor(returns, repeat=5):
