@@ -10,14 +10,14 @@ from lagnet.report.graphml import write_graphml
 
 job = current_job("edges")
 threshold = job.settings["threshold"]
-networks = [
+networks = (  # one at a time, to save memory
     Network.from_dict(stored, threshold)
     for path in job.input["estimates"]
     for stored in load(path).values()
-]
+)
 
 # %%
-adjacency, numbers = {}, {"observations": networks[0].nobs, "lags": networks[0].lags}
+adjacency, numbers = {}, {}
 for net, sheet, graph in zip(networks, job.output["edges"], job.output["graphs"], strict=True):
     edges = net.edges()
     write_csv(sheet, edges)
@@ -27,5 +27,6 @@ for net, sheet, graph in zip(networks, job.output["edges"], job.output["graphs"]
     numbers[f"{net.method}_{net.errors}_loops"] = net.selected.trace()
 
 # %%
-save(job.output["adjacency"], {"names": list(networks[0].names), "networks": adjacency})
-save_findings(job.output["numbers"], numbers | {"one_lag": networks[0].lags == 1})
+numbers |= {"observations": net.nobs, "lags": net.lags, "one_lag": net.lags == 1}
+save(job.output["adjacency"], {"names": list(net.names), "networks": adjacency})
+save_findings(job.output["numbers"], numbers)

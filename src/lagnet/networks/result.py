@@ -109,12 +109,12 @@ class Network:
     def edges(self) -> pd.DataFrame:
         """One row an edge, self-loops included, strongest first."""
         sources, targets = np.nonzero(self.selected)
+        order = np.argsort(-np.abs(self.estimate.t_values[sources, targets]), kind="stable")
+        sources, targets = sources[order], targets[order]
         table = pd.DataFrame({"source": self.names[sources], "target": self.names[targets]})
         for column in "coefficient", "std_error", "t_value", "p_value", "q_value":
             table[column] = getattr(self, f"{column}s").to_numpy()[sources, targets]
-        return table.sort_values(
-            "t_value", key=lambda t: -t.abs(), kind="stable", ignore_index=True
-        )
+        return table
 
     def to_networkx(self) -> Any:
         """A directed graph of every coin, with the columns of `edges` on its edges."""
