@@ -133,10 +133,10 @@ def _label(data: dict, method: str) -> str:
 def figure5_surrogates(data: dict) -> Figure:
     if "surrogates_correlation" not in data:
         return style.blank("This figure needs the returns, which the authors did not publish.")
-    figure, both = panels(1, 2, height=2.7)
+    figure, both = panels(1, 2, height=2.8)
     for axes, letter, method in zip(both, "ab", PAPER_METHODS[1:], strict=True):
         effect = data[f"surrogates_{method}"]
-        axes.set_title(f"({letter}) {_label(data, method)}", size=7.5)
+        axes.set_title(f"({letter}) " + _label(data, method).replace(" (", "\n("))
         if np.isnan(effect["rates"]).all():
             notice(axes, "No cell has more than 10 pairs.")
             continue
