@@ -43,6 +43,8 @@ def main(description: str, log: str) -> int:
         run(description, Path(log))
     except (InputError, OSError, MemoryError) as error:
         cause = f"Error: {str(error) or 'out of memory'}"
+    except KeyboardInterrupt:
+        cause = "Interrupted."
     except Exception:
         cause = traceback.format_exc()
     else:

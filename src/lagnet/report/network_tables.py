@@ -59,7 +59,8 @@ def statistics_table(numbers: dict, methods: list[str]) -> pd.DataFrame:
         for key, text in STATISTICS.items()
         if f"var_{key}" in numbers
     ]
-    return pd.DataFrame(rows, columns=["Statistic", *map(TITLES.get, methods)], dtype=object)
+    titles = [TITLES[method].replace(" ", "\n") for method in methods]
+    return pd.DataFrame(rows, columns=["Statistic", *titles], dtype=object)
 
 
 def scores_table(networks: dict[str, np.ndarray], truth: np.ndarray) -> pd.DataFrame:

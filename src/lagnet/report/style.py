@@ -3,6 +3,7 @@
 Text is never parsed as mathematics, so tickers print as typed. Write symbols in Unicode.
 """
 
+import re
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -76,8 +77,9 @@ def shared_legend(figure: Figure, columns: int = 4) -> None:
 
 
 def short(name: object, most: int = 14) -> str:
-    """A name cut to fit a label."""
-    return text if len(text := str(name)) <= most else f"{text[: most - 1]}…"
+    """A name cut to fit a label. East Asian script, which the font lacks, becomes code points."""
+    text = re.sub("[\u2e80-\uffff]", lambda char: f"({ord(char[0]):X})", str(name))
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def notice(axes: Axes, text: str, width: int = 34) -> None:

@@ -99,4 +99,4 @@ def _band(axes: Axes, banded: np.ndarray, first: int, colour: str, label: str = 
 
 
 def _labels(data: dict[str, Any]) -> list[str]:
-    return [name if len(name) <= 10 else f"{name[:9]}…" for name in data["names"]]
+    return [style.short(name, 10) for name in data["names"]]
