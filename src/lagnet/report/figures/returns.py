@@ -25,7 +25,9 @@ def returns_coverage(data: dict[str, Any]) -> Figure:
     top.imshow(1 - ink * (1 - colours), aspect="auto", interpolation="none", extent=extent)
     top.set_title("(a) Returns present; pale or white where some or all are missing")
     if len(coins) <= NAMED:
-        top.set_yticks(np.arange(len(coins)) + 0.5, [coin[:20] for coin in coins], size=6)
+        top.set_yticks(
+            np.arange(len(coins)) + 0.5, [style.short(coin, 20) for coin in coins], size=6
+        )
         top.hlines(range(1, len(coins)), 0, len(times), "white", linewidth=0.6)
     else:
         top.set(yticks=[], ylabel="Coins, by coverage")

@@ -8,7 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lagnet.report.style import BLACK, BLUE, COLOURS, DIVERGING, GREY, SKY, panels, shared_legend
+from lagnet.report.style import (
+    BLACK,
+    BLUE,
+    COLOURS,
+    DIVERGING,
+    GREY,
+    SKY,
+    panels,
+    shared_legend,
+    short,
+)
 
 MOST_IN_GRID = 6
 
@@ -99,4 +109,4 @@ def _band(axes: Axes, banded: np.ndarray, first: int, colour: str, label: str = 
 
 
 def _labels(data: dict[str, Any]) -> list[str]:
-    return [style.short(name, 10) for name in data["names"]]
+    return [short(name, 10) for name in data["names"]]
