@@ -19,15 +19,16 @@ lint: .venv/ready
 docs: .venv/ready
 	$(BIN)/python docs/settings_page.py
 
-# The stamp holds the checkout's path, so that a checkout that has moved is installed again.
+# The stamp holds the checkout's path, so a moved or half-finished install is done again.
 ifneq ($(shell cat .venv/ready 2>/dev/null),$(CURDIR))
 .PHONY: .venv/ready
+AFRESH := --force-reinstall
 endif
 .venv/ready: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lagnet needs Python 3.11 or later: make PYTHON=...")'
 	@echo "Installing into .venv; this takes a minute or two."
-	@$(PYTHON) -m venv --clear .venv
-	@$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.txt --editable .
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --no-deps $(AFRESH) --requirement requirements.txt --editable .
 	@pwd -P > $@
 
 .PHONY: all test test-slow lint docs
