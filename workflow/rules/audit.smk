@@ -74,6 +74,6 @@ rule audit_findings:
     params:
         **step("audit", "audit.method", "audit.control", "audit.level", "threshold"),
     resources:
-        **sized(copies=3),
+        **sized(copies=5),
     shell:
         RUN
