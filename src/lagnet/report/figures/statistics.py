@@ -125,8 +125,9 @@ def _degrees(data: dict, axis: int, name: str) -> Figure:
 
 def _label(data: dict, method: str) -> str:
     """A network's name and edge count, with the calibrated count beside the classical one."""
-    counts = [f"{data['networks'][method].sum():,} classical"] if method in PAPER_METHODS else []
-    counts += [f"{data['robust'][method].sum():,} robust"] if data["robust"] else []
+    totals = {"classical": data["networks"][method].sum()} if method in PAPER_METHODS else {}
+    totals |= {"robust": data["robust"][method].sum()} if data["robust"] else {}
+    counts = [f"{n:,} {k}" if n < 1e5 else f"{n / 1e6:.2f}M {k}" for k, n in totals.items()]
     return f"{TITLES[method]} (edges: {', '.join(counts)})"
 
 
