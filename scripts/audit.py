@@ -85,7 +85,7 @@ for name in *PAPER_METHODS, "robust":
 # %%
 titles = {name: TITLES[name] for name in PAPER_METHODS} | {"robust": f"{TITLES[method]}, robust"}
 tables = {
-    "audit_bands": audit_tables.bands_table(bands, observed, titles),
+    "audit_bands": Table(audit_tables.bands_table(bands, observed, titles), {"p": 3}),
     "audit_control": audit_tables.control_table(networks, nominal, level),
     "audit_edges": Table(edges.rename(columns=audit_tables.EDGES), most_rows=8),
     "audit_sensitivity": Table(

@@ -55,6 +55,8 @@ tables = {
         capitalisation["by_date"], dict(list(networks.items())[:3])
     ),
 }
+var_p = tables["capitalisation_dates"].iloc[:, 3]
+numbers |= {"dates": len(var_p), "significant_dates": (var_p < 0.05).sum()}
 plots = {"names": list(names), "networks": networks, "values": values, "curves": curves}
 plots |= {"robust": {method: edges.sum(axis=1) for method, edges in robust.items()}}
 
