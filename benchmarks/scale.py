@@ -1,6 +1,6 @@
 """Time the whole workflow by size: `python benchmarks/scale.py [SIZE ...]`.
 
-A size is a key of SIZES. Builds use two cores; the table gives each target's CPU seconds.
+A size is a key of SIZES. Builds use two cores; the table gives the seconds of each target.
 """
 
 import json
@@ -54,8 +54,8 @@ def measure(folder, shape, study):
     whole, idle = build(folder, "-c2"), build(folder, "-c2")
     seconds, peak = Counter(), 0
     for log in folder.glob("results/size/logs/*.log"):
-        cpu, megabytes = re.search(r"([\d.]+) s of CPU, (\d+) MB", log.read_text()).groups()
-        seconds[next(t for t, rules in TARGETS.items() if re.match(rules, log.stem))] += float(cpu)
+        took, megabytes = re.search(r"Took ([\d.]+) s.* (\d+) MB", log.read_text()).groups()
+        seconds[next(t for t, rules in TARGETS.items() if re.match(rules, log.stem))] += float(took)
         peak = max(peak, int(megabytes))
     pdf = (folder / "paper/size.pdf").stat().st_size / 1e6
     return [
