@@ -42,5 +42,7 @@ function Header(header)
   if header.identifier == "sec:appendix" then
     local references = '#place.flush()\n#bibliography("references.bib", title: "References", style: "apa")'
     return { block(references), block('#set heading(numbering: "A.1")\n#counter(heading).update(0)'), header }
+  elseif header.level == 1 then
+    return { block("#place.flush()"), header }  -- keeps figures in their own section
   end
 end

@@ -18,7 +18,7 @@ def judge(
     for number, claim in enumerate(claims, 1):
         rows.append(
             {
-                "Claim (rule)": f"{number}. {claim['claim']}",
+                "Claim (rule)": f"({number}) {claim['claim']}",
                 "Printed": claim["printed"],
                 "Authors'\nnetworks": _values(claim["shows"], authors),
                 "Holds\nthere": _verdict(claim["holds"], authors),

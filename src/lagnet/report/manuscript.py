@@ -52,7 +52,7 @@ def compile_with_typst(folder: Path, support: Path) -> Path:
     import typst
 
     command = [
-        *(pypandoc.get_pandoc_path(), "main.tex", "--output=main.typ", "--verbose"),
+        *(pypandoc.get_pandoc_path(), "main.tex", "--output=main.typ", "--wrap=none", "--verbose"),
         *(f"--lua-filter={support / 'filter.lua'}", f"--template={support / 'template.typ'}"),
     ]
     done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
