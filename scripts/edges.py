@@ -19,7 +19,7 @@ networks = (  # one at a time, to save memory
 # %%
 adjacency, numbers = {}, {}
 for net, sheet, graph in zip(networks, job.output["edges"], job.output["graphs"], strict=True):
-    edges = net.edges()
+    edges = net.edges(own_lags=True)
     write_csv(sheet, edges)
     write_graphml(graph, net.names, edges)
     adjacency.setdefault(net.method, {})[net.errors] = net.selected

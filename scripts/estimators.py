@@ -32,7 +32,7 @@ with job.optional("replicates"):
 ours = {name: by_title["Weighted VAR"] for name, by_title in scores.items()}
 ranks = {name: by_title["Rank VAR"] for name, by_title in scores.items()}
 ratio = ours["random"].recall / (ranks["random"].recall or np.nan)
-edges = own.edges().query("source != target")
+edges = own.edges()
 numbers = {
     "steps": len(noise),
     "coins": noise.shape[1],

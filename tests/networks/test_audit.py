@@ -9,7 +9,6 @@ import lagnet
 from lagnet.market.simulate import (
     garch_shocks,
     market_noise,
-    planted_effects,
     propagate,
     simulate_market,
 )
@@ -71,8 +70,9 @@ def test_the_null_test_finds_planted_hubs_and_no_others():
     audit = Audit("var", 2.57, np.arange(40.0))
     null = pd.DataFrame([numbers for numbers, _ in audit.null(planted, 0, range(39))])
 
-    bands = against_null(audit.measure(planted)[0], null)
-    degree = cross(np.abs(METHODS["var"].estimate(planted, True).t_values) > 2.57).sum(axis=1)
+    robust = METHODS["var"].estimate(planted, "robust")
+    bands = against_null(audit.measure(planted, robust)[0], null)
+    degree = cross(np.abs(robust.t_values) > 2.57).sum(axis=1)
 
     assert (bands.p[["robust_cross_max", "robust_cross_edges", "var_cross_max"]] <= 0.05).all()
     assert list(np.flatnonzero(exceedance(null.robust_cross_max.to_numpy(), degree) <= 0.05)) == [
@@ -81,33 +81,12 @@ def test_the_null_test_finds_planted_hubs_and_no_others():
     ]
 
 
-def realised_fdr(coins, hours, draws, level=0.1, real=None):
-    shares, found = [], 0
-    for seed in range(draws):
-        rng = np.random.default_rng(seed)
-        effects = planted_effects(rng, coins, sizes=(0.05, 0.15))
-        if real is None:
-            noise = market_noise(rng, hours, coins)
-        else:
-            noise = ((real - real.mean()) / real.std()).to_numpy() * rng.choice([-1, 1], (hours, 1))
-        returns = pd.DataFrame(propagate(noise, effects[None]))
-        edges = cross(lagnet.network(returns, control="fdr", level=level).selected)
-        shares.append((edges & (effects == 0)).sum() / max(1, edges.sum()))
-        found += edges.sum()
-    assert found > 10 * draws
-    return np.mean(shares), np.std(shares) / np.sqrt(draws)
-
-
-def test_the_false_discovery_rate_is_at_its_level():
-    assert 0.06 < realised_fdr(40, 4000, 30)[0] < 0.125
-
-
 def test_family_wise_control_keeps_the_strongest_true_edges(market):
     returns = lagnet.log_returns(market.prices)
     strict = cross(lagnet.network(returns, control="fwer", replicates=39).selected)
     assert strict.any()
     assert (market.effects.to_numpy()[strict] != 0).all()
-    assert (strict <= lagnet.network(returns).selected).all()
+    assert (strict <= lagnet.network(returns, threshold=2.57).selected).all()
 
 
 def test_too_few_replicates_and_short_windows_say_what_is_needed(market, sample):
@@ -124,17 +103,17 @@ def test_the_detectable_effect_is_found_four_times_in_five():
     errors = lagnet.network(pd.DataFrame(noise)).estimate.std_errors
     effect = detectable_effect(errors, scale, 0.01017)
     noise[1:, 150:] += effect * noise[:-1, :150] * scale[150:] / scale[:150]
-    found = np.diag(lagnet.network(pd.DataFrame(noise)).selected, 150)
+    found = np.diag(lagnet.network(pd.DataFrame(noise), threshold=2.57).selected, 150)
     assert found.mean() == pytest.approx(0.8, abs=0.08)
 
 
 def test_variants_equal_the_networks_of_the_same_data(market, sample):
     returns, found = lagnet.log_returns(market.prices), stability.variants(sample)
     expected = {
-        "3 lags, tested jointly": lagnet.network(returns, lags=3),
-        "First half": lagnet.network(returns.iloc[: sample.rows[sample.n // 2]]),
+        "3 lags, tested jointly": lagnet.network(returns, "var", lags=3),
+        "First half": lagnet.network(returns.iloc[: sample.rows[sample.n // 2]], "var"),
         "Past market volatility as a control": lagnet.network(
-            returns, exog=(returns**2).sum(axis=1, skipna=False).shift() ** 0.5
+            returns, "var", exog=(returns**2).sum(axis=1, skipna=False).shift() ** 0.5
         ),
     }
     for name, net in expected.items():
@@ -162,7 +141,6 @@ def test_diagnostics_tell_autocorrelation_from_changing_variance():
 def test_the_classical_test_over_rejects_on_the_2021_panel(real_returns):
     rates = false_edge_rates(wild_bootstrap(make_sample(real_returns), 0, range(20)), 2.57).mean()
     assert rates["var"] == pytest.approx(0.033, abs=0.004)
-    assert cross(lagnet.network(real_returns, control="fdr").selected).sum() == 2
 
 
 def robust_rates(returns, method, draws):
@@ -171,7 +149,7 @@ def robust_rates(returns, method, draws):
     rates, coins = [], returns.shape[1]
     for _ in range(draws):
         draw = replace(base, values=base.values * rng.choice([-1, 1], (len(returns), 1)))
-        flagged = np.abs(METHODS[method].estimate(draw, True).t_values) > 2.57
+        flagged = np.abs(METHODS[method].estimate(draw, "robust").t_values) > 2.57
         rates.append(100 * cross(flagged).sum() / (coins * (coins - 1)))
     return np.array(rates)
 
@@ -180,46 +158,3 @@ def robust_rates(returns, method, draws):
 def test_robust_errors_keep_their_level_under_shared_volatility(method):
     returns = pd.DataFrame(market_noise(np.random.default_rng(0), 2000, 20))
     assert 0.7 < robust_rates(returns, method, 300).mean() < 1.4
-
-
-def simulated(kind, coins):
-    """A factor market whose volatility is shared: a GARCH process, or Student's t with 4 df."""
-    rng, hours = np.random.default_rng(coins), 8760 if coins < 100 else 2190
-    if kind == "GARCH":
-        shocks = garch_shocks(rng, hours, coins + 1)
-        squares = pd.Series(shocks[:, 0] ** 2).ewm(alpha=0.1).mean().shift(fill_value=1).to_numpy()
-        return pd.DataFrame(shocks[:, :1] + shocks[:, 1:] * np.sqrt(squares)[:, None])
-    normal = rng.normal(size=(hours, coins + 1))
-    return pd.DataFrame((normal[:, :1] + normal[:, 1:]) / np.sqrt(rng.chisquare(4, (hours, 1))))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("method", PAPER_METHODS)
-@pytest.mark.parametrize(
-    ("kind", "coins"),
-    [("2021", 171), ("GARCH", 20), ("Student", 20), ("GARCH", 261), ("Student", 261)],
-)
-def test_calibration(request, method, kind, coins):
-    returns = request.getfixturevalue("real_returns") if kind == "2021" else simulated(kind, coins)
-    rates = robust_rates(returns, method, 200 if method == "var" else 2000)
-    print(f"\n{kind}, {coins}, {method}: {rates.mean():.2f} ({np.quantile(rates, 0.95):.1f})")
-    assert 0.7 <= rates.mean() <= 1.4
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("coins", "draws"),
-    [
-        (40, 300),
-        (171, 100),
-        pytest.param(
-            261, 30, marks=pytest.mark.xfail(reason="HC2 is 2% too small here: see the manual")
-        ),
-    ],
-)
-def test_calibration_of_false_discoveries(request, coins, draws):
-    """With 171 coins the noise is that of 2021."""
-    real = request.getfixturevalue("real_returns").dropna() if coins == 171 else None
-    rate, error = realised_fdr(coins, 8760 if real is None else len(real), draws, real=real)
-    print(f"\n{coins} coins: false discovery rate {rate:.3f}, standard error {error:.3f}")
-    assert rate <= 0.1 + 2 * error

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from scipy import stats
 import lagnet
 from lagnet.market.simulate import market_noise, simulate_market
 from lagnet.networks import pairwise
+from lagnet.var.robust import Sandwich
 
 PAPER = ["var", "correlation", "transfer_entropy"]
 
@@ -35,8 +38,7 @@ def controls(returns):
 @pytest.mark.parametrize("with_exog", [False, True])
 @pytest.mark.parametrize(
     ("method", "errors", "lags"),
-    [(method, "classical", lags) for method in PAPER for lags in (1, 3)]
-    + [("var", "robust", 1), ("var", "robust", 2), ("correlation", "robust", 1)],
+    list(product(PAPER, ["classical", "hc2"], [1, 3])),
 )
 def test_every_entry_equals_statsmodels(returns, method, errors, lags, with_exog):
     exog = controls(returns) if with_exog else None
@@ -44,7 +46,7 @@ def test_every_entry_equals_statsmodels(returns, method, errors, lags, with_exog
     for source in returns:
         for target in returns:
             model, tested = regression(returns, method, source, target, lags, exog)
-            fit = model.fit(cov_type="HC2" if errors == "robust" else "nonrobust", use_t=True)
+            fit = model.fit(cov_type="HC2" if errors == "hc2" else "nonrobust", use_t=True)
             total = fit.t_test(" + ".join(tested))
             joint = fit.wald_test(", ".join(tested), scalar=True).pvalue
             assert net.coefficients.loc[source, target] == pytest.approx(total.effect[0])
@@ -56,21 +58,40 @@ def test_every_entry_equals_statsmodels(returns, method, errors, lags, with_exog
 
 
 @pytest.mark.parametrize("lags", [1, 2])
-def test_robust_transfer_entropy_equals_its_sandwich_written_out(returns, lags):
-    net = lagnet.network(returns, "transfer_entropy", lags=lags)
-    source, target = returns.columns[:2]
-    model, tested = regression(returns, "transfer_entropy", source, target, lags, None)
-    places = [model.exog_names.index(name) for name in tested]
-    if lags == 1:
-        alone = regression(returns, "correlation", source, target, 1, None)[0].fit()
-        squares = model.fit().resid ** 2 / (1 - alone.get_influence().hat_matrix_diag)
-    else:
-        squares = sm.OLS(model.endog, np.delete(model.exog, places, axis=1)).fit().resid ** 2
-    influence = np.linalg.pinv(model.exog)[places].sum(axis=0)
-    assert net.std_errors.loc[source, target] == pytest.approx(np.sqrt(influence**2 @ squares))
+@pytest.mark.parametrize("method", PAPER)
+def test_robust_errors_are_hc2_without_the_tested_effect(method, lags):
+    """On normal noise of some length, where the corrections for other samples are slight."""
+    values = np.random.default_rng(0).normal(size=(4000, 3)) @ np.triu(np.ones((3, 3)))
+    values[1:, 1] += 0.5 * values[:-1, 0]
+    returns = pd.DataFrame(values, columns=list("ABC"))
+    exog = controls(returns) ** 3
+    net = lagnet.network(returns, method, lags=lags, exog=exog)
+    for source, target in product(returns, repeat=2):
+        model, tested = regression(returns, method, source, target, lags, exog)
+        places = [model.exog_names.index(name) for name in tested]
+        without = sm.OLS(model.endog, np.delete(model.exog, places, axis=1)).fit()
+        squares = without.resid**2 / (1 - without.get_influence().hat_matrix_diag)
+        influence, effects = np.linalg.pinv(model.exog)[places], model.fit().params[tested]
+        covariance = influence * squares @ influence.T
+        score = effects @ np.linalg.solve(covariance, effects)
+        expected = np.sqrt(covariance.sum() * (model.df_resid + lags - score) / model.df_resid)
+        assert net.std_errors.loc[source, target] == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("errors", ["classical", "robust"])
+@given(seed=st.integers(0, 999), lags=st.integers(1, 3), share=st.sampled_from([0.02, 0.5]))
+def test_a_sandwich_puts_each_pairs_effects_back(seed, lags, share):
+    rng = np.random.default_rng(seed)
+    fitted = rng.normal(size=(lags, 12, 14)) * (rng.random((12, 14)) < share)
+    influence, regressors = rng.normal(size=(2, lags, 12, 30))
+    errors, weights = rng.normal(size=(2, 14, 30))
+    sandwich = Sandwich(fitted)
+    sandwich.add(influence, errors, regressors, weights)
+    whole = errors + np.einsum("cij,cit,jt->ijt", fitted, regressors, weights)
+    expected = np.einsum("ait,bit,ijt->abij", influence, influence, whole**2)
+    np.testing.assert_allclose(sandwich.total, expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("errors", ["classical", "robust", "hc2"])
 def test_blocks_of_targets_do_not_change_the_result(returns, errors, monkeypatch):
     whole = lagnet.network(returns, "transfer_entropy", errors).t_values
     monkeypatch.setattr(pairwise, "PAIRS_AT_ONCE", 7)
@@ -85,11 +106,11 @@ def test_blocks_of_targets_do_not_change_the_result(returns, errors, monkeypatch
         ("var", "classical", 1336, 125, -2.892163, -1.083253),
         ("correlation", "classical", 4348, 103, 0.487163, 1.428988),
         ("transfer_entropy", "classical", 12404, 103, -1.612374, 2.108805),
-        ("var", "robust", 445, 79, -1.714512, -0.752346),
+        ("var", "hc2", 445, 79, -1.714512, -0.752346),
     ],
 )
 def test_the_2021_panel(real_returns, method, errors, edges, loops, btc_eth, eth_btc):
-    net = lagnet.network(real_returns, method, errors)
+    net = lagnet.network(real_returns, method, errors, threshold=2.57)
     adjacency = net.adjacency.to_numpy()
     assert (net.nobs, adjacency.sum(), adjacency.trace()) == (8733, edges, loops)
     assert net.t_values.loc["BTC", "ETH"] == pytest.approx(btc_eth, abs=1e-6)
@@ -148,7 +169,7 @@ def test_bad_input_is_named(returns, method, spoil, message):
 
 def test_a_combination_names_its_parts(returns):
     with pytest.raises(lagnet.InputError, match=r"SUM .* SIM1, SIM3\."):
-        lagnet.network(returns.assign(SUM=returns.SIM1 - returns.SIM3))
+        lagnet.network(returns.assign(SUM=returns.SIM1 - returns.SIM3), "var")
 
 
 @pytest.mark.parametrize(
@@ -167,9 +188,44 @@ def test_bad_settings_are_named(returns, setting):
         lagnet.network(returns, **setting)
 
 
-def test_a_series_that_moves_once_is_no_hub():
+@pytest.mark.parametrize("method", [*PAPER, "weighted_var"])
+def test_a_series_that_moves_once_is_no_hub(method):
     returns = pd.DataFrame(np.random.default_rng(0).normal(size=(1500, 40)))
     returns["ONCE"] = (returns.index == 700) * 1.0
-    assert lagnet.network(returns).adjacency.loc["ONCE"].sum() <= 2
-    with pytest.raises(lagnet.InputError, match="ONCE moves only once"):
-        lagnet.network(returns, "correlation")
+    assert lagnet.network(returns, method, threshold=2.57).adjacency.loc["ONCE"].sum() <= 2
+
+
+def test_the_defaults_follow_from_the_errors_and_the_threshold():
+    returns = lagnet.log_returns(simulate_market(coins=12, hours=3000).prices)
+    for given_, meant in [
+        ({}, {"method": "weighted_var", "control": "fdr"}),
+        ({"threshold": 2}, {"method": "weighted_var", "control": "threshold"}),
+        ({"errors": "classical"}, {"method": "var", "control": "threshold", "threshold": 2.57}),
+        ({"errors": "hc2"}, {"method": "var", "control": "fdr"}),
+    ]:
+        bare, spelt = (lagnet.network(returns, **k) for k in (given_, given_ | meant))
+        pd.testing.assert_frame_equal(bare.edges(), spelt.edges())
+
+
+def test_own_lags_are_edges_only_on_request():
+    values = np.random.default_rng(0).normal(size=(2000, 3))
+    values[1:] += values[:-1] @ [[0.4, 0.4, 0], [0, 0, 0], [0, 0, 0]]
+    net = lagnet.network(pd.DataFrame(values, columns=list("ABC")), threshold=6)
+    assert net.edges()[["source", "target"]].to_numpy().tolist() == [["A", "B"]]
+    assert len(net.edges(own_lags=True)) == net.to_networkx().number_of_edges() == 2
+    assert (len(net.edges("B")), len(net.edges("C"))) == (1, 0)
+
+
+def test_a_control_that_the_panel_determines_is_refused():
+    rng = np.random.default_rng(0)
+    factor = rng.normal(size=(1500, 1))
+    for coins in 5, 150:
+        returns = pd.DataFrame(factor + rng.normal(size=(1500, coins)))
+        for made in (
+            returns.mean(axis=1),
+            (returns @ rng.random(coins)).round(1),
+            returns[0] + returns[1],
+        ):
+            with pytest.raises(lagnet.InputError, match="control INDEX is a combination"):
+                lagnet.network(returns, exog=made.to_frame("INDEX"))
+        assert lagnet.network(returns, exog=pd.DataFrame(factor)).edges().empty

@@ -11,9 +11,10 @@ from scipy import stats
 import lagnet
 from lagnet.market.simulate import garch_shocks, market_noise, propagate, simulate_market
 from lagnet.networks import weighted
-from lagnet.networks.first_fit import VolatilityForecast
+from lagnet.networks.methods import METHODS
 from lagnet.networks.ranks import centred_ranks, volatility_null
 from lagnet.var.sample import make_sample
+from lagnet.var.volatility import VolatilityForecast, moving_average
 
 MEANS = ["weighted_var", "rank_var", "causation_entropy"]
 FURTHER = [*MEANS, "volatility"]
@@ -79,13 +80,21 @@ def test_family_wise_control_keeps_the_planted_edge_alone(method):
     assert np.argwhere(net.selected & ~np.eye(3, dtype=bool)).tolist() == [[0, 1]]
 
 
-def test_weights_use_only_the_past_however_the_rows_are_cut():
-    errors = np.random.default_rng(0).standard_normal((50, 3))
-    whole, forecast = VolatilityForecast().weights(errors), VolatilityForecast()
-    assert np.allclose(np.vstack([*map(forecast.weights, np.split(errors, [7, 30]))]), whole)
-    errors[20, 0] = 50
-    changed = VolatilityForecast().weights(errors)
-    assert (changed[:21] == whole[:21]).all() and (changed[21] < whole[21]).all()
+def test_forecasts_use_only_the_past_however_the_rows_are_cut():
+    errors = np.random.default_rng(0).standard_normal((3, 50))
+    whole, forecast = VolatilityForecast().inverse(errors), VolatilityForecast()
+    assert np.allclose(np.hstack([*map(forecast.inverse, np.split(errors, [7, 30], 1))]), whole)
+    errors[0, 20] = 50
+    changed = VolatilityForecast().inverse(errors)
+    assert (changed[:, :21] == whole[:, :21]).all() and (changed[:, 21] < whole[:, 21]).all()
+
+
+@given(steps=st.integers(1, 100), half_life=st.floats(0.5, 200))
+def test_moving_averages_are_those_of_pandas(steps, half_life):
+    values = np.random.default_rng(steps).normal(size=(3, steps + 1))
+    expected = pd.DataFrame(values.T).ewm(halflife=half_life, adjust=False).mean().to_numpy()
+    means, last = moving_average(values[:, 1:], half_life, values[:, 0])
+    assert np.allclose(np.c_[means, last].T, expected)
 
 
 def test_weighted_var_estimates_large_effects_in_the_datas_units():
@@ -136,9 +145,30 @@ def test_weighted_var_is_the_same_in_blocks_of_sources(returns, monkeypatch):
     assert np.allclose(t_values(returns, "weighted_var", lags=2), whole)
 
 
-def test_weighted_var_refuses_one_series(returns):
-    with pytest.raises(lagnet.InputError, match="at least two series"):
-        lagnet.network(returns.iloc[:, :1], "weighted_var")
+def test_weighted_var_of_one_series_is_its_autoregression(returns):
+    one = returns.iloc[:, :1]
+    assert t_values(one, "weighted_var") == t_values(one, "var")
+
+
+def test_weighted_var_serves_more_coins_than_observations():
+    values = market_noise(np.random.default_rng(0), 150, 200)
+    values[1:, 100:110] += 1.5 * values[:-1, :10]
+    edges = lagnet.network(pd.DataFrame(values)).edges()
+    assert (edges.target - edges.source == 100).sum() >= max(8, len(edges) - 1)
+
+
+def test_the_quick_null_has_the_spread_of_whole_null_markets():
+    sample = make_sample(pd.DataFrame(market_noise(np.random.default_rng(0), 1500, 20)))
+    method = METHODS["weighted_var"]
+    quick = [cross(e.t_values) for e in method.null(sample, "robust", 0, range(40))]
+    whole = [
+        cross(weighted.weighted_var(m, "robust").t_values)
+        for m in method.markets(sample, 0, range(40))
+    ]
+    assert np.std(quick) == pytest.approx(np.std(whole), rel=0.03)
+    assert np.array_equal(
+        quick[7], cross(next(method.null(sample, "robust", 0, range(7, 8))).t_values)
+    )
 
 
 @given(st.lists(st.integers(-3, 3), min_size=1, max_size=30))
@@ -147,7 +177,7 @@ def test_ranks_are_scipys(values):
     assert np.allclose(centred_ranks(np.array(values)), expected)
 
 
-@pytest.mark.parametrize(("errors", "kind"), [("classical", "nonrobust"), ("robust", "HC2")])
+@pytest.mark.parametrize(("errors", "kind"), [("classical", "nonrobust"), ("hc2", "HC2")])
 def test_rank_var_is_ols_on_ranks(returns, errors, kind):
     ranks = returns.round(3).rank()
     fit = sm.OLS(ranks.iloc[:, 2], sm.add_constant(ranks.shift()), missing="drop").fit(

@@ -19,15 +19,19 @@ def market(rows, coins, effects=None, seed=0):
     return pd.DataFrame(values if effects is None else propagate(values, effects[None]))
 
 
-@pytest.mark.parametrize(("errors", "kind"), [("classical", "nonrobust"), ("robust", "HC2")])
-def test_the_var_matches_a_constrained_fit_by_statsmodels(errors, kind):
+def test_the_var_matches_a_constrained_fit_by_statsmodels():
     returns, weights = market(400, 5), np.array([9.0, 4, 2, 1, 1])
-    ours = residual_networks(returns, weights, 50).residual["var"][errors].t_values
-    values = lagnet.residualise(returns, weights, 50).residuals.dropna().to_numpy()
+    ours = residual_networks(returns, weights, 50).residual["var"]["classical"].t_values
+    past, filtered = returns.shift().dropna(), returns.copy()
+    for coin in returns:
+        design = sm.add_constant(np.column_stack([past[coin], past @ weights]))
+        slope = sm.OLS(returns[coin][1:], design).fit().params.iloc[1]
+        filtered.loc[1:, coin] -= slope * (past[coin] - past[coin].mean())
+    values = lagnet.residualise(filtered, weights, 50).residuals.dropna().to_numpy()
     x, y = values[:-1], values[1:]
+    basis = null_space([weights * x.var(axis=0)])
     for target in range(5):
-        basis = null_space([weights * x.var(axis=0) * (np.arange(5) != target)])
-        fit = sm.OLS(y[:, target], sm.add_constant(x @ basis)).fit(cov_type=kind)
+        fit = sm.OLS(y[:, target], sm.add_constant(x @ basis)).fit()
         expected = fit.t_test(np.column_stack([np.zeros(5), basis])).tvalue
         np.testing.assert_allclose(ours[:, target], expected, atol=1e-8)
 
@@ -68,7 +72,7 @@ def test_a_link_stays_and_the_markets_own_lag_goes():
 
 
 def test_own_lags_are_not_mistaken_for_links():
-    found = residual_networks(market(8000, 4, -0.3 * np.eye(4)), [8, 4, 1, 1], 720)
+    found = residual_networks(market(8000, 4, np.diag([-0.3, 0.2, 0, -0.1])), [8, 4, 1, 1], 720)
     assert not discoveries(found.residual["var"]["robust"]).any()
 
 
@@ -81,14 +85,14 @@ def test_what_cannot_work_is_named():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("coins", [5, 30])
-@pytest.mark.parametrize("spread", [0, 0.05])
+@pytest.mark.parametrize("spread", [0, 0.05, 0.2])
 def test_size_of_the_robust_var(coins, spread):
     """Prints the figures of docs/methods/residuals.md."""
     flagged, claimed = [], []
-    for seed in range(100):
+    for seed in range(400):
         returns = market(8760, coins, np.diag(-0.05 + spread * np.linspace(-1, 1, coins)), seed)
         estimate = residual_networks(returns, None, 720).residual["var"]["robust"]
         flagged.append(cross(np.abs(estimate.t_values) > 2.57).sum() / coins / (coins - 1))
         claimed.append(discoveries(estimate).any())
     print(f"{coins} coins, spread {spread}: {np.mean(flagged):.4f}, any {np.mean(claimed):.2f}")
-    assert np.mean(flagged) < (0.015 if coins == 30 or not spread else 0.1)
+    assert np.mean(claimed) <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 400)

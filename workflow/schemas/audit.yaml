@@ -4,7 +4,7 @@ properties:
   method:
     description: The estimator of the audited edge list. It goes through the bootstrap with robust errors.
     enum: [var, correlation, transfer_entropy, weighted_var, rank_var, causation_entropy, volatility]
-    default: var
+    default: weighted_var
   control:
     description: What the audited edge list holds at `level`, the false discovery rate or the chance of any false edge.
     enum: [fdr, fwer]

@@ -22,7 +22,7 @@ from lagnet.var.sample import Sample
 def classical_estimates(sample: Sample, moments: Moments) -> dict[str, Estimate]:
     """The paper's three, from one pass over the data."""
     estimators = zip(PAPER_METHODS, (var, correlation, transfer_entropy), strict=True)
-    return {method: estimate(sample, False, moments) for method, estimate in estimators}
+    return {method: estimate(sample, "classical", moments) for method, estimate in estimators}
 
 
 @dataclass(frozen=True)
@@ -33,22 +33,15 @@ class Audit:
     threshold: float
     size: np.ndarray
 
-    def measure(self, sample: Sample, robust_sample: Sample | None = None) -> tuple[dict, dict]:
-        moments = lagged_moments(sample)
-        estimates = classical_estimates(sample, moments)
-        if self.method == "var":
-            estimates["robust"] = var(sample, True, moments)
-        else:
-            estimates["robust"] = METHODS[self.method].estimate(robust_sample or sample, True)
+    def measure(self, sample: Sample, robust: Estimate) -> tuple[dict, dict]:
+        estimates = classical_estimates(sample, lagged_moments(sample)) | {"robust": robust}
         edges = {name: np.abs(found.t_values) > self.threshold for name, found in estimates.items()}
         numbers, curves = headline(edges, self.size)
-        return numbers | {"largest_t": largest_cross(estimates["robust"].t_values)}, curves
+        return numbers | {"largest_t": largest_cross(robust.t_values)}, curves
 
     def null(self, sample: Sample, seed: int, replicates: range) -> Iterator[tuple[dict, dict]]:
-        own_null = METHODS[self.method].null
-        own_draws = own_null(sample, seed, replicates)
-        for draw in wild_bootstrap(sample, seed, replicates):
-            yield self.measure(draw, None if own_null is wild_bootstrap else next(own_draws))
+        robust = METHODS[self.method].null(sample, "robust", seed, replicates)
+        return map(self.measure, wild_bootstrap(sample, seed, replicates), robust)
 
 
 def false_edge_rates(draws: Iterable[Sample], threshold: float) -> pd.DataFrame:

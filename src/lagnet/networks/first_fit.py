@@ -3,40 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
+from scipy import sparse
+from scipy.linalg import blas
 
 from lagnet.networks.selection import Selection, first_component
 from lagnet.var.moments import lagged_moments
-from lagnet.var.sample import CHUNK_ROWS, Sample
-from lagnet.var.solve import check_varies, checked_inverse
+from lagnet.var.sample import Sample
+from lagnet.var.solve import check_distinct, check_varies, checked_inverse
+from lagnet.var.volatility import VolatilityForecast
 
 SELECTION_LEVEL = 1e-4
 LEAST_OWN_SHARE = 0.05  # of a coin's variance, so that no single coin becomes the market
-
-
-class VolatilityForecast:
-    """Weights from earlier steps alone, for series of about unit size that arrive in pieces.
-
-    A series' size is forecast by moving averages of its own, with half-lives of 2 and 24 steps,
-    and of all the series', with a half-life of 1. A constant bounds the weight of a stale price.
-    """
-
-    def __init__(self) -> None:
-        self._latest: dict[int, np.ndarray] = {}
-
-    def weights(self, errors: np.ndarray) -> np.ndarray:
-        """The inverse square of the forecast, for the next piece (time x series)."""
-        size = np.abs(errors)
-        forecast = 0.37 * self._before(size, 2) + 0.25 * self._before(size, 24)
-        forecast += 0.33 * self._before(size.mean(axis=1, keepdims=True), 1) + 0.05
-        return 1 / forecast**2
-
-    def _before(self, size: np.ndarray, half_life: int) -> np.ndarray:
-        start = self._latest.get(half_life, np.ones(size.shape[1]))
-        series = pd.DataFrame(np.vstack([start, size]), copy=False)
-        means = series.ewm(halflife=half_life, adjust=False).mean().to_numpy()
-        self._latest[half_life] = means[-1].copy()
-        return means[:-1]
 
 
 @dataclass(frozen=True)
@@ -51,11 +28,13 @@ class Market:
     overlap: np.ndarray  # that noise's correlation from coin to coin, with a zero diagonal
 
     def split(self, residuals: np.ndarray) -> np.ndarray:
-        """Each coin's own part and then the market, all of about unit size."""
-        residuals = residuals / self.scale
-        market = residuals @ self.portfolio
-        residuals -= np.outer(market, self.betas)
-        return np.column_stack([residuals, market]) / self.sizes
+        """Each coin's own part and then the market (series x time), all of about unit size."""
+        parts = np.empty((len(self.sizes), residuals.shape[1]))
+        parts[-1] = self.portfolio / self.scale / self.sizes[-1] @ residuals
+        np.multiply(residuals, (1 / (self.scale * self.sizes[:-1]))[:, None], out=parts[:-1])
+        loadings = self.betas * self.sizes[-1] / self.sizes[:-1]
+        blas.dger(-1, parts[-1], loadings, a=parts[:-1].T, overwrite_a=True)
+        return parts
 
 
 @dataclass(frozen=True)
@@ -66,35 +45,41 @@ class FirstFit:
     x_mean: np.ndarray
     y_mean: np.ndarray
     inverse: np.ndarray  # of the weighted X'X
-    slopes: np.ndarray  # regressor x target, mostly zero
+    slopes: sparse.csr_array  # target x regressor
     df: np.ndarray  # by target
     market: Market
 
 
 def first_fit(sample: Sample) -> FirstFit:
+    sample.require(2 * (sample.lags + len(sample.exog_names)) + 7, "The weighted VAR")
     weights = _common_weights(sample)
     moments = lagged_moments(sample, weights)
-    inverse = checked_inverse(moments.xx, sample.regressors)
+    ridge = max(0, 2 * len(moments.xx) / sample.n - 1)
+    check_distinct(moments.yy, sample.names)
+    inverse = checked_inverse(moments.xx + np.diag(ridge * np.diag(moments.xx)), sample.regressors)
     selection = Selection(sample, moments, SELECTION_LEVEL)
     slopes, df = np.zeros_like(moments.xy), np.empty(len(sample.names))
     for target in range(len(df)):
         sources = selection.forward(target)
         slopes[selection.columns(sources), target] = selection.solve(target, sources)[0]
         df[target] = selection.df(len(sources))
-    products = slopes.T @ (moments.xx @ slopes / 2 - moments.xy)
+    chosen = sparse.csr_array(slopes.T)
+    products = chosen @ ((chosen @ moments.xx).T / 2 - moments.xy)
     products += products.T + moments.yy
     market = _market(products, sample.n)
-    return FirstFit(weights, moments.x_mean, moments.y_mean, inverse, slopes, df, market)
+    return FirstFit(weights, moments.x_mean, moments.y_mean, inverse, chosen, df, market)
 
 
 def _common_weights(sample: Sample) -> np.ndarray:
     """From the forecast size of the average coin's move. Their mean is 1."""
-    values, pieces = sample.values, np.split(sample.rows, range(CHUNK_ROWS, sample.n, CHUNK_ROWS))
-    level = np.median(values[sample.rows[:: max(1, sample.n // 500)]], axis=0)
-    scale = np.sum([np.abs(values[rows] - level).sum(axis=0) for rows in pieces], axis=0) / sample.n
+    level = np.median(sample.values[sample.rows[:: max(1, sample.n // 100)]], axis=0)
+    size, scale = np.zeros(sample.n), np.empty(len(level))
+    for k, series in enumerate(sample.values.T):
+        moves = np.abs(series[sample.rows] - level[k])
+        scale[k] = moves.mean()
+        size += moves / (scale[k] or 1)
     check_varies(scale, list(sample.names))
-    size = np.concatenate([np.abs(values[rows] - level) @ (1 / scale) for rows in pieces])
-    weights = VolatilityForecast().weights(size[:, None] / len(scale))[:, 0]
+    weights = VolatilityForecast().inverse(size[None] / len(level))[0] ** 2
     return weights / weights.mean()
 
 

@@ -1,53 +1,63 @@
 """The VAR network: each coin regressed on the past of all of them."""
 
-from itertools import combinations_with_replacement
-
 import numpy as np
 
-from lagnet.networks.result import Estimate, wald_test
+from lagnet.networks.result import Estimate, score_test, wald_test
 from lagnet.var.moments import Moments, lagged_moments
+from lagnet.var.robust import Sandwich, leverage_weights, moderated
 from lagnet.var.sample import Sample
-from lagnet.var.solve import Solution, check_residuals, least_squares
+from lagnet.var.solve import Solution, least_squares
 
-EXACT = 1e9  # the HC2 weight of a row that is fitted exactly, as by a series that moves once
-
-
-def var(sample: Sample, robust: bool, moments: Moments | None = None) -> Estimate:
-    """Classical or HC2 tests of each source's lags in each target's equation."""
-    parameters, lags, coins = len(sample.regressors) + 1, sample.lags, len(sample.names)
-    sample.require(parameters, f"A VAR of {coins} series")
-    moments = moments or lagged_moments(sample)
-    solution = least_squares(moments, sample)
-    check_residuals(solution.rss, np.diag(moments.yy), sample.names)
-    effects = solution.coefficients[: lags * coins].reshape(lags, coins, coins)
-    df, means = sample.n - parameters, (moments.x_mean, moments.y_mean)
-    del moments  # which is half the memory on a wide panel
-    if robust:
-        return wald_test(effects, _hc2(sample, solution, *means), df)
-    inverse = solution.inverse[: lags * coins, : lags * coins].reshape(lags, coins, lags, coins)
-    return wald_test(effects, np.einsum("aibi,j->abij", inverse, solution.rss / df), df)
+EXACT = 1e9  # the leverage weight of a row that is fitted exactly, as by a series that moves once
 
 
-def _hc2(sample: Sample, solution: Solution, x_mean: np.ndarray, y_mean: np.ndarray) -> np.ndarray:
-    """Sandwich covariances of every equation at once: influences' products times squared errors."""
+def var(sample: Sample, errors: str, moments: Moments | None = None) -> Estimate:
+    """Test each source's lags in each target's equation."""
+    parameters = len(sample.regressors) + 1
+    sample.require(parameters, f"A VAR of {len(sample.names)} series")
+    solution = least_squares(moments or lagged_moments(sample), sample)
+    return source_tests(sample, solution, errors, sample.n - parameters)
+
+
+def source_tests(sample: Sample, solution: Solution, errors: str, df: int) -> Estimate:
+    """The tests of a solved VAR that has `df` residual degrees of freedom."""
     lags, coins = sample.lags, len(sample.names)
-    covariance = np.zeros((lags, lags, coins, coins))
+    size = lags * coins
+    effects = solution.coefficients[:size].reshape(lags, coins, coins)
+    blocks = np.einsum("aibi->abi", solution.inverse[:size, :size].reshape(lags, coins, lags, -1))
+    variances = solution.rss / df
+    if errors == "classical":
+        return wald_test(effects, blocks[..., None] * variances, df)
+    sandwich, grams = Sandwich(effects), np.linalg.inv(blocks.T).T
     for _, x, y in sample.chunks():
-        x -= x_mean
-        influence = x @ solution.inverse
-        y -= y_mean
-        y -= x @ solution.coefficients
-        y *= y
-        weights = hc2_weights(1 / sample.n + np.einsum("tk,tk->t", influence, x))
-        y *= weights[:, None]
-        y[weights > EXACT] = solution.rss / sample.n  # no residual is left to measure its error by
-        by_lag = np.split(influence[:, : lags * coins], lags, axis=1)
-        for a, b in combinations_with_replacement(range(lags), 2):
-            covariance[a, b] += (by_lag[a] * by_lag[b]).T @ y
-            covariance[b, a] = covariance[a, b]
-    return covariance
+        x -= solution.x_mean
+        y -= solution.y_mean
+        residuals = y.T - solution.coefficients.T @ x.T
+        influence = solution.inverse @ x.T
+        leverage = 1 / sample.n + np.einsum("kt,tk->t", influence, x)
+        weights, influence = leverage_weights(leverage), influence[:size].reshape(lags, coins, -1)
+        if errors == "hc2":
+            residuals *= np.sqrt(weights)
+            residuals[:, weights > EXACT] = np.sqrt(variances)[:, None]  # none is left to go by
+            sandwich.add(influence, residuals)
+            continue
+        # A source's lags net of the other regressors, and the leverage without them.
+        partial = np.einsum("abi,bit->ait", grams, influence)
+        rest = leverage_weights(leverage - np.einsum("ait,ait->it", partial, influence))
+        influence *= np.sqrt(rest * _turbulence(residuals, variances, weights))
+        sandwich.add(influence, residuals, partial)
+    if errors == "hc2":
+        return wald_test(effects, sandwich.total, df)
+    without = solution.rss + np.einsum("aij,abi,bij->ij", effects, grams, effects)
+    classical = np.einsum("aai,ij->aij", blocks, without / (df + lags))
+    return score_test(effects, moderated(sandwich.total, classical, sample.n), df)
 
 
-def hc2_weights(leverage: np.ndarray) -> np.ndarray:
-    """1 / (1 - leverage), kept finite where a row is fitted exactly."""
-    return 1 / np.maximum(1 - leverage, 1e-10)
+def _turbulence(residuals: np.ndarray, variances: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """How far HC2 understates each row's variance, judged by all the equations together.
+
+    A residual is mixed with other rows' errors in proportion to its leverage, which dilutes a
+    turbulent row. The factor runs from 1 in an ordinary row up to that of HC3.
+    """
+    size = np.maximum(weights * ((1 / variances) @ residuals**2) / len(variances), 1)
+    return np.where(weights > EXACT, 1, weights - (weights - 1) / size)

@@ -4,28 +4,25 @@ In standard errors, the estimates of one source are z = effect + loading * g + o
 where g is standard normal. Targets that the source does not drive reveal g, and subtracting it
 sharpens every test. Taking all targets for such would absorb a hub that moves the whole market.
 So they are a mixture: undriven ones about loading * g, and driven ones about a centre and with a
-spread of their own. The mixture is fitted for each share of driven targets and each sign, and the
-fits are averaged by their posterior weights. Where that leaves g in doubt, the errors widen.
+spread of their own. The mixture is fitted for each share of driven targets and each sign. A pair's
+p-value is the average over these fits, so it is small only if every plausible one makes it small.
 """
-
-from itertools import product
 
 import numpy as np
 from scipy import special
 
-# Shares of its targets that a source may drive, and their prior weights. The last is small, since
-# only the size of g tells it from the first, and mistaking it makes a whole row of false edges.
-SHARES = {0.01: 0.6, 0.1: 0.25, 0.3: 0.08, 0.5: 0.03, 0.7: 0.02, 0.9: 0.01, 0.99: 0.001}
+# Shares of its targets that a source may drive, and their prior weights.
+SHARES = {0.03: 0.72, 0.3: 0.08, 0.7: 0.05, 0.95: 0.15}
 STRAYS = 0.01  # the share of targets in neither group, whose effects are Cauchy
 TYPICAL = 3.0  # the prior size of an effect, in standard errors
-STEPS = 10  # of EM, for each fit
-PAIRS_AT_ONCE = 12_000  # which fit the processor's cache
+STEPS = 6  # of EM, for each fit
+PAIRS_AT_ONCE = 3_000  # which fit the processor's cache
 
 
 def market_error(
     z: np.ndarray, loading: np.ndarray, cross: np.ndarray, overlap: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The market's noise in each z, judged by the other targets, and the variance that it adds.
+    """The market's noise in each z, judged by the other targets, and the variance that is left.
 
     A row is a source. `cross` is false for a coin's effect on itself, which says nothing of g.
     `overlap` is the correlation of different targets' own noise. It matters where the undriven
@@ -34,53 +31,81 @@ def market_error(
     found, together = np.empty((3, *z.shape)), max(1, PAIRS_AT_ONCE // z.shape[1])
     for start in range(0, len(z), together):
         rows = slice(start, start + together)
-        found[:, rows] = _averaged(z[rows] * cross[rows], loading[rows] * cross[rows], cross[rows])
-    g, variance, influence = found
+        found[:, rows] = _averaged(z[rows], loading[rows], cross[rows])
+    noise, variance, influence = found
     spill = influence @ overlap
     sectors = loading * (loading * _total(spill, influence) - 2 * spill)
-    return loading * g, loading**2 * variance + np.maximum(sectors, 0)
+    return noise, variance + np.maximum(sectors, 0)
 
 
 def _averaged(z: np.ndarray, loading: np.ndarray, cross: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The mean and variance of g without each target, and each target's weight in g."""
+    """The noise in each z, the variance of the rest, and each target's weight in g."""
+    signal, information = loading * z * cross, loading**2 * cross
+    chances, quiet = _mixtures(z * cross, loading * cross, cross)
+    precision = 1 + _total(quiet, information)
+    variances = 1 / (precision - quiet * information)  # of g, without the target itself
+    noises = (_total(quiet, signal) - quiet * signal) * variances * loading
+    variances = 1 + variances * loading**2
+    noise = (chances * noises).sum(axis=0)
+    variance = (chances * (variances + noises**2)).sum(axis=0) - noise**2
+    rest = z - noise
+    far = rest**2 > variance
+    apart = (noises - z)[:, far] * np.sign(rest[far]) / np.sqrt(variances[:, far])
+    chance = np.log(np.broadcast_to(chances, noises.shape)[:, far] + 1e-300)
+    tail = special.logsumexp(chance + special.log_ndtr(apart), axis=0)
+    score = np.maximum(-special.ndtri_exp(np.minimum(tail, 0)), 1)
+    variance[far] = np.maximum(variance[far], (rest[far] / score) ** 2)
+    return noise, variance, (chances / precision * quiet).sum(axis=0) * loading
+
+
+def _mixtures(z: np.ndarray, loading: np.ndarray, cross: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each fit's posterior weight, and its chance that each target is undriven.
+
+    The first axis of both is the fit.
+    """
     signal, information = loading * z, loading**2
     slope = _total(signal) / (1 + _total(information))
     order = ((z - loading * slope) * np.sign(loading)).argsort(axis=1).argsort(axis=1)
     position = (order + 0.5) / z.shape[1]
+    share, prior = np.repeat([*zip(*SHARES.items(), strict=True)], 2, axis=1)[..., None, None]
+    driven = (np.array([position, 1 - position] * len(SHARES)) < share) * 1.0
+    quiet = 1 - driven
     stray = STRAYS * np.sqrt(2 / np.pi) * TYPICAL / (TYPICAL**2 + z**2)
-    fits = []
-    for (share, prior), start in product(SHARES.items(), (position, 1 - position)):
-        driven = (start < share) * 1.0
-        quiet = 1 - driven
-        for _ in range(STEPS):
-            precision = 1 + _total(quiet, information)
-            g = _total(quiet, signal) / precision
-            support = TYPICAL**-2 + _total(driven, information)
-            centre = _total(driven, signal) / support
-            apart = (z - loading * centre) ** 2
-            spread = np.maximum((TYPICAL**2 + _total(driven, apart)) / (1 + _total(driven)), 1)
-            quiet = np.exp(np.log(1 - share) - (z - loading * g) ** 2 / 2)
-            driven = np.exp(np.log(share / np.sqrt(spread)) - apart / (2 * spread))
-            density = quiet + driven + stray
-            scale = cross / density
-            quiet *= scale
-            driven *= scale
-        # The fit's log posterior, by Laplace's approximation in g and the driven centre.
-        evidence = _total(np.log(density), cross) - g**2 / 2 + np.log(prior)
-        evidence -= np.log(precision * (1 + TYPICAL**2 * _total(driven, information) / spread)) / 2
-        fits.append((evidence, quiet))
-    weights = special.softmax([evidence for evidence, _ in fits], axis=0)
-    mean, square, influence = np.zeros((3, *z.shape))
-    for weight, (_, quiet) in zip(weights, fits, strict=True):
-        precision = 1 + _total(quiet, information)
-        variance = 1 / (precision - quiet * information)
-        g = (_total(quiet, signal) - quiet * signal) * variance
-        mean += weight * g
-        square += weight * (g**2 + variance)
-        influence += weight / precision * quiet
-    return mean, square - mean**2, influence * loading
+    terms = np.stack([np.ones_like(z), z**2, signal, information], axis=1)  # source x 4 x target
+    for _ in range(STEPS):
+        _, _, moved, held = _sums(terms, quiet)
+        g, precision = moved / (1 + held), 1 + held
+        count, squares, moved, held = _sums(terms, driven)
+        centre = moved / (TYPICAL**-2 + held)
+        apart = squares - 2 * centre * moved + centre**2 * held
+        spread = np.maximum((TYPICAL**2 + apart) / (1 + count), 1)
+        quiet = _density(terms, 1 - share, g, np.ones_like(g))
+        driven = _density(terms, share, centre, spread)
+        density = quiet + driven + stray
+        scale = cross / density
+        quiet *= scale
+        driven *= scale
+    # Each fit's log posterior, by Laplace's approximation in g and the driven centre.
+    evidence = _total(np.log(density), cross) - g**2 / 2 + np.log(prior)
+    evidence -= np.log(precision * (1 + TYPICAL**2 * _total(driven, information) / spread)) / 2
+    return special.softmax(evidence, axis=0), quiet
+
+
+def _sums(terms: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each term's weighted sum over the targets: term x fit x source x 1."""
+    return (terms @ weights.transpose(1, 2, 0)).transpose(1, 2, 0)[..., None]
+
+
+def _density(
+    terms: np.ndarray, share: np.ndarray, centre: np.ndarray, spread: np.ndarray
+) -> np.ndarray:
+    """A share of the normal density of z about loading * centre, without its constant."""
+    level = np.log(share) - np.log(spread) / 2
+    factors = np.concatenate([level, -0.5 / spread, centre / spread, -0.5 * centre**2 / spread], -1)
+    logs = (factors.swapaxes(0, 1) @ terms).swapaxes(0, 1)
+    return np.exp(logs, out=logs)
 
 
 def _total(values: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
     """A sum over each source's targets."""
-    return (values.sum(axis=1) if times is None else np.vecdot(values, times))[:, None]
+    return (values.sum(axis=-1) if times is None else np.vecdot(values, times))[..., None]

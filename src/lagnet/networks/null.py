@@ -23,6 +23,11 @@ def wild_bootstrap(sample: Sample, seed: int, replicates: range) -> Iterator[Sam
     return _rebuilt(sample, seed, replicates, None)
 
 
+def random_signs(sample: Sample, seed: int, replicate: int) -> np.ndarray:
+    """One sign for each time step."""
+    return np.random.default_rng([seed, replicate]).choice([-1.0, 1.0], len(sample.values))
+
+
 def shuffle_within_days(sample: Sample, seed: int, replicates: range) -> Iterator[Sample]:
     """The same, with the residuals' rows shuffled within each day instead of changed in sign."""
     days = sample.days
@@ -37,7 +42,7 @@ def _rebuilt(
     own = own_lags(sample, lagged_moments(sample))
     rows, (length, coins) = sample.rows, sample.values.shape
     errors, fixed = np.zeros((length, coins)), np.array(sample.values, order="C")
-    errors[rows] = np.concatenate([own.residuals(past, now) for past, now, _ in own.chunks()])
+    errors[rows] = np.hstack([own.residuals(past, now) for past, now, _ in own.chunks()]).T
     for lag, slopes in enumerate(own.coefficients, 1):  # leaves the constant and controls' part
         fixed[rows] -= sample.values[rows - lag] * slopes
     fixed -= errors
@@ -46,10 +51,10 @@ def _rebuilt(
         numbers = replicates[start : start + together]
         series = np.empty((length, len(numbers), coins))
         for k, number in enumerate(numbers):
-            rng = np.random.default_rng([seed, number])
             if days is None:
-                np.multiply(errors, rng.choice([-1.0, 1.0], (length, 1)), out=series[:, k])
+                np.multiply(errors, random_signs(sample, seed, number)[:, None], out=series[:, k])
             else:
+                rng = np.random.default_rng([seed, number])
                 series[:, k] = 0
                 series[rows, k] = errors[rows[np.argsort(days + rng.random(len(rows)))]]
         series += fixed[:, None]

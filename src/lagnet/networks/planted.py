@@ -12,7 +12,7 @@ import pandas as pd
 
 from lagnet.errors import InputError
 from lagnet.market.simulate import OWN_LAG, planted_effects, propagate
-from lagnet.networks.estimate import network
+from lagnet.networks.methods import METHODS
 from lagnet.networks.names import TITLES
 from lagnet.networks.result import p_values, q_values
 from lagnet.var.sample import make_sample
@@ -109,6 +109,7 @@ def compare(noise: np.ndarray, variant: str, replicates: int, seed: int = 0) -> 
     truths, estimates = [], []
     for returns, effects in planted_markets(noise, variant, replicates, seed):
         truths.append(effects)
-        estimates.append([network(returns, *how).estimate.t_values for how in ESTIMATORS.values()])
+        sample = make_sample(returns)
+        estimates.append([METHODS[m].estimate(sample, e).t_values for m, e in ESTIMATORS.values()])
     by_estimator = zip(ESTIMATORS, np.swapaxes(estimates, 0, 1), strict=True)
     return {title: score(t_values, np.array(truths)) for title, t_values in by_estimator}

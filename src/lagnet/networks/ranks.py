@@ -14,15 +14,15 @@ from lagnet.var.sample import Sample
 HALF_LIVES = np.array([2.0, 16.0, 128.0])  # of the averages that stand for a coin's own history
 
 
-def rank_var(sample: Sample, robust: bool) -> Estimate:
+def rank_var(sample: Sample, errors: str) -> Estimate:
     """The VAR on each coin's ranks over time. It is our reading of the published Rank-VAR."""
     rows, ranks = _used_rows(sample), np.zeros(sample.values.shape, order="F")
     for coin, series in enumerate(sample.values.T):
         ranks[rows, coin] = centred_ranks(series[rows])
-    return var(replace(sample, values=ranks), robust)
+    return var(replace(sample, values=ranks), errors)
 
 
-def volatility(sample: Sample, robust: bool) -> Estimate:
+def volatility(sample: Sample, errors: str) -> Estimate:
     """The VAR on ranked squared deviations, less what each coin's earlier history predicts.
 
     Volatility lasts far longer than a few lags. Left in, it would make the errors autocorrelated,
@@ -32,7 +32,7 @@ def volatility(sample: Sample, robust: bool) -> Estimate:
     for coin, series in enumerate(sample.values.T):
         sizes = centred_ranks(_deviations(series[rows]))
         surprises[rows, coin] = _own_history(sizes, sample.lags)[1]
-    return var(replace(sample, values=surprises), robust)
+    return var(replace(sample, values=surprises), errors)
 
 
 def volatility_null(sample: Sample, seed: int, replicates: range) -> Iterator[Sample]:

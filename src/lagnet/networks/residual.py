@@ -8,13 +8,13 @@ import pandas as pd
 from lagnet.errors import InputError, listing
 from lagnet.market.residuals import residualise
 from lagnet.market.weights import Weights, market_weights
-from lagnet.networks.full import hc2_weights, var
+from lagnet.networks.full import source_tests, var
 from lagnet.networks.pairwise import correlation, transfer_entropy
-from lagnet.networks.result import Estimate, p_values, q_values, wald_test
+from lagnet.networks.result import Estimate
 from lagnet.networks.statistics import cross, gini, spearman
 from lagnet.var.moments import Moments, lagged_moments
 from lagnet.var.sample import Sample, make_sample
-from lagnet.var.solve import check_residuals, least_squares
+from lagnet.var.solve import Solution, check_varies, least_squares
 
 ERRORS = ("classical", "robust")
 LEVEL = 0.05
@@ -37,17 +37,19 @@ def residual_networks(returns: pd.DataFrame, weights: Weights, window: int) -> R
             "Residual networks need three coins: with two, one residual determines the other."
         )
     returns = complete_rows(returns)
-    residuals = residualise(returns, weights, window).residuals
-    sample = make_sample(residuals)
+    shares = market_weights(weights, returns.columns).to_numpy()
+    sample = make_sample(residualise(without_own_lags(returns, shares), weights, window).residuals)
     raw = replace(sample, values=returns.reindex(sample.index).to_numpy(dtype=float))
     sample.require(len(sample.names) + 1, f"After the window of {window} steps, the VAR")
     raw_moments, moments = lagged_moments(raw), lagged_moments(sample)
-    shares = market_weights(weights, returns.columns).to_numpy()
-    raw_var = {errors: var(raw, errors == "robust", raw_moments) for errors in ERRORS}
+    solution = dependent_least_squares(sample, shares, moments)
+    df = sample.n - len(shares)  # the intercept takes the place of the lost dimension
     left = np.diag(moments.about_zero().yy) / np.diag(raw_moments.about_zero().yy)
     return ResidualNetworks(
-        {"var": raw_var} | _pairwise(raw, raw_moments),
-        {"var": dependent_var(sample, shares, moments)} | _pairwise(sample, moments),
+        {"var": {errors: var(raw, errors, raw_moments) for errors in ERRORS}}
+        | _pairwise(raw, raw_moments),
+        {"var": {errors: source_tests(sample, solution, errors, df) for errors in ERRORS}}
+        | _pairwise(sample, moments),
         sample.n,
         1 - left.mean(),
     )
@@ -58,54 +60,46 @@ def complete_rows(returns: pd.DataFrame) -> pd.DataFrame:
     return returns.where(returns.notna().all(axis=1), axis=0)
 
 
-def dependent_var(sample: Sample, null: np.ndarray, moments: Moments) -> dict[str, Estimate]:
-    """A one-lag VAR of series whose sum, weighted by `null`, is zero, with both kinds of errors.
+def without_own_lags(returns: pd.DataFrame, shares: np.ndarray) -> pd.DataFrame:
+    """Returns less what each coin's own last return predicts, given the market's.
+
+    Every coin is part of the market that is taken from the others. Left in, its own lag would
+    reach all their residuals and show as links.
+    """
+    sample = make_sample(returns)
+    sample.require(3, "A coin's own autoregression")
+    moments = lagged_moments(sample)
+    on_market = moments.xx @ shares / (shares @ moments.xx @ shares)
+    squares = np.diag(moments.xx) - on_market * (moments.xx @ shares)
+    check_varies(squares, list(sample.names))
+    slopes = (np.diag(moments.xy) - on_market * (shares @ moments.xy)) / squares
+    values = np.array(sample.values)
+    values[sample.rows] -= (sample.values[sample.rows - 1] - moments.x_mean) * slopes
+    return pd.DataFrame(values, sample.index, sample.names)
+
+
+def dependent_least_squares(sample: Sample, null: np.ndarray, moments: Moments) -> Solution:
+    """A one-lag VAR of series whose sum, weighted by `null`, is zero.
 
     Adding a multiple of `null` to an equation's coefficients leaves its fit unchanged. Each
-    equation takes those whose standardised cross-coin part is smallest. No column is singled out,
-    and an own lag that all coins share makes no edge, as it would under the pseudo-inverse.
+    equation takes those whose standardised size is smallest, so no column is singled out.
     """
     tie = np.diag(moments.xx) * null
-    part = tie * null
-    # This inverse gives the coefficients b with tie'b = 0. Those with the own term left out of that
-    # sum are b + null * slide * (own coefficient), and the influences move in the same way.
-    solution = least_squares(
-        replace(moments, xx=moments.xx + np.outer(tie, tie) / part.sum()), sample
-    )
-    check_residuals(solution.rss, np.diag(moments.yy), sample.names)
-    slide = np.outer(null, tie / (part.sum() - part))
-
-    def variance(squares: np.ndarray, products: np.ndarray) -> np.ndarray:
-        return (squares + 2 * slide * products + slide**2 * np.diag(products))[None, None]
-
-    squares, products = np.zeros((2, *slide.shape))
-    for _, x, y in sample.chunks():
-        x -= moments.x_mean
-        influence = x @ solution.inverse
-        errors = (y - moments.y_mean - x @ solution.coefficients) ** 2
-        errors *= hc2_weights(1 / sample.n + np.vecdot(influence, x))[:, None]
-        squares += (influence**2).T @ errors
-        products += influence.T @ (influence * errors)
-    effects = (solution.coefficients + slide * np.diag(solution.coefficients))[None]
-    df = sample.n - len(null)  # the intercept takes the place of the lost dimension
-    spread = solution.inverse - np.outer(null, null) / part.sum()
-    classical = variance(np.diag(spread)[:, None], spread) * solution.rss / df
-    return {
-        "classical": wald_test(effects, classical, df),
-        "robust": wald_test(effects, variance(squares, products)),
-    }
+    size = tie @ null
+    solution = least_squares(replace(moments, xx=moments.xx + np.outer(tie, tie) / size), sample)
+    return replace(solution, inverse=solution.inverse - np.outer(null, null) / size)
 
 
 def _pairwise(sample: Sample, moments: Moments) -> Estimates:
     return {
-        method.__name__: {errors: method(sample, errors == "robust", moments) for errors in ERRORS}
+        method.__name__: {errors: method(sample, errors, moments) for errors in ERRORS}
         for method in (correlation, transfer_entropy)
     }
 
 
 def discoveries(estimate: Estimate) -> np.ndarray:
     """The cross-coin edges at a false discovery rate of 5%."""
-    return cross(q_values(p_values(estimate.t_values, estimate.df)) <= LEVEL)
+    return cross(estimate.discoveries(LEVEL))
 
 
 def strongest(estimate: Estimate, names: pd.Index) -> str:

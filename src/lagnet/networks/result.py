@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from lagnet.errors import InputError, listing
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -36,6 +38,16 @@ def wald_test(effects: np.ndarray, covariance: np.ndarray, df: float = np.inf) -
     wald = (effects * solve_pairs(covariance, effects)).sum(axis=0)
     p = special.chdtrc(lags, wald) if np.isinf(df) else special.fdtrc(lags, df, wald / lags)
     return Estimate(effects, std_errors, np.where(p > 0, -special.ndtri(p / 2), np.sqrt(wald)))
+
+
+def score_test(effects: np.ndarray, covariance: np.ndarray, df: float) -> Estimate:
+    """The same from a covariance that was computed without the tested effects.
+
+    Its statistic is bounded in a finite sample. It is moved to the scale of a t or F test on `df`
+    degrees of freedom, with which it coincides when the errors' variance is constant.
+    """
+    score = (effects * solve_pairs(covariance, effects)).sum(axis=0)
+    return wald_test(effects, covariance * np.maximum(df + len(effects) - score, 1) / df, df)
 
 
 def solve_pairs(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -106,9 +118,16 @@ class Network:
     def adjacency(self) -> pd.DataFrame:
         return self._labelled(self.selected)
 
-    def edges(self) -> pd.DataFrame:
-        """One row an edge, self-loops included, strongest first."""
-        sources, targets = np.nonzero(self.selected)
+    def edges(self, coin: object = None, own_lags: bool = False) -> pd.DataFrame:
+        """One row an edge, strongest first: all of them, or those into and out of `coin`."""
+        chosen = self.selected.copy()
+        if not own_lags:
+            np.fill_diagonal(chosen, False)
+        if coin is not None:
+            if coin not in self.names:
+                raise InputError(f"The network has no series {coin!r}: {listing(self.names)}.")
+            chosen &= np.logical_or.outer(*[self.names == coin] * 2)
+        sources, targets = np.nonzero(chosen)
         order = np.argsort(-np.abs(self.estimate.t_values[sources, targets]), kind="stable")
         sources, targets = sources[order], targets[order]
         table = pd.DataFrame({"source": self.names[sources], "target": self.names[targets]})
@@ -122,7 +141,7 @@ class Network:
 
         graph = nx.DiGraph()
         graph.add_nodes_from(self.names)
-        rows = self.edges().to_dict("records")
+        rows = self.edges(own_lags=True).to_dict("records")
         graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in rows)
         return graph
 

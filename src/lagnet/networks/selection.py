@@ -8,12 +8,12 @@ import numpy as np
 from scipy import special
 from scipy.linalg import eigh
 
-from lagnet.networks.pairwise import check_distinct
-from lagnet.networks.result import Estimate, solve_pairs, wald_test
+from lagnet.networks.result import Estimate, score_test, solve_pairs, wald_test
 from lagnet.var.moments import Moments, lagged_moments
 from lagnet.var.own import own_lags
+from lagnet.var.robust import Sandwich, moderated
 from lagnet.var.sample import Sample
-from lagnet.var.solve import DEPENDENT, check_residuals, checked_inverse
+from lagnet.var.solve import DEPENDENT, check_distinct, check_residuals, checked_inverse
 
 LEVEL = 0.01
 # Sources that enter by chance shrink the residuals and so inflate every t-value. The level falls
@@ -22,16 +22,16 @@ CHANCE_ENTRIES = 0.002
 MOST_SOURCES = 100  # a target, which bounds the effort in panels of thousands of coins
 
 
-def causation_entropy(sample: Sample, robust: bool) -> Estimate:
+def causation_entropy(sample: Sample, errors: str) -> Estimate:
     """Test the chosen sources given each other and the lagged market. The rest are zero.
 
     The market stands for the sources left out. Without it, a chosen coin takes the credit for
     their combined effect, and too many discoveries are false.
     """
-    lags, coins = sample.lags, len(sample.names)
+    lags, coins, robust = sample.lags, len(sample.names), errors == "robust"
     sample.require(1 + len(sample.exog_names) + 3 * lags, "The test of a pair")
     moments = lagged_moments(sample)
-    check_distinct(own_lags(sample, moments), sample)
+    check_distinct(own_lags(sample, moments).xx[0, 0], sample.names)
     root = np.sqrt(np.diag(moments.yy))
     component = first_component(moments.yy / root / root[:, None])
     market = sample.values @ (component / root)
@@ -80,12 +80,17 @@ def _test(sample: Sample, sources: list[int], market: np.ndarray, robust: bool) 
     effects = slopes[: lags * len(series)].reshape(lags, -1, 1)
     blocks = _blocks(inverse, lags, len(series))
     if robust:
-        # A source was chosen for fitting its outliers, so its errors are those without it.
         influence = (inverse[: effects.size] @ x).reshape(lags, len(series), -1)
-        influence *= errors + (solve_pairs(blocks, effects) * influence).sum(axis=0)
-        meat = np.einsum("ait,bit->abi", influence, influence)[..., None]
-        return wald_test(effects, meat * sample.n / df)
-    test = wald_test(effects, blocks * (errors @ errors) / df, df)
+        partial, sandwich = (
+            np.linalg.solve(blocks.T[0], influence.swapaxes(0, 1)).swapaxes(0, 1),
+            Sandwich(effects),
+        )
+        sandwich.add(influence * np.sqrt(sample.n / (df + lags)), errors[None], partial)
+        without = errors @ errors + _quadratic(blocks, effects)[:, None]
+        classical = np.einsum("aaij->aij", blocks) * without / (df + lags)
+        test = score_test(effects, moderated(sandwich.total, classical, sample.n), df)
+    else:
+        test = wald_test(effects, blocks * (errors @ errors) / df, df)
     if lags == 1:  # targets differ in degrees of freedom, so all get normal scores
         tail = special.stdtr(df, -np.abs(test.t_values))
         np.copysign(special.ndtri(tail), effects[0], out=test.t_values, where=tail > 0)

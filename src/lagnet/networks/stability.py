@@ -17,7 +17,7 @@ WINDOWS = 13
 
 def both_tests(sample: Sample) -> dict[str, Estimate]:
     moments = lagged_moments(sample)
-    return {"classical": var(sample, False, moments), "robust": var(sample, True, moments)}
+    return {errors: var(sample, errors, moments) for errors in ("classical", "robust")}
 
 
 def roomy(sample: Sample) -> bool:

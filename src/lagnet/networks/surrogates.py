@@ -54,4 +54,4 @@ def implied_correlation_t(sample: Sample, moments: Moments, var_edges: np.ndarra
     explained = slopes.T @ moments.xy
     sigma = (moments.yy - explained - explained.T + slopes.T @ moments.xx @ slopes) / sample.n
     implied = implied_moments(slopes.reshape(sample.lags, *sigma.shape), sigma, sample.n)
-    return correlation(sample, False, implied).t_values
+    return correlation(sample, "classical", implied).t_values

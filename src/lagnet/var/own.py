@@ -31,10 +31,13 @@ class OwnLags:
     coefficients: np.ndarray  # lag x series
     rss: np.ndarray
 
-    def chunks(self) -> Iterator[tuple[list[np.ndarray], np.ndarray, np.ndarray]]:
-        """Pieces of the lags and the responses net of the controls, and the controls' leverage."""
+    def chunks(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Pieces of the lags and the responses net of the controls, and the controls' leverage.
+
+        Their axes are lag x series x time, series x time, and time.
+        """
         moments, size = self.moments, self.sample.lags * len(self.yy)
-        for _, x, y in self.sample.chunks(256):
+        for _, x, y in self.sample.chunks():
             x -= moments.x_mean
             y -= moments.y_mean
             past, exog = x[:, :size], x[:, size:]
@@ -42,11 +45,11 @@ class OwnLags:
             if exog.size:
                 past -= influence @ moments.xx[size:, :size]
                 y -= influence @ moments.xy[size:]
-            leverage = 1 / moments.n + (influence * exog).sum(axis=1, keepdims=True)
-            yield np.split(past, self.sample.lags, axis=1), y, leverage
+            leverage = 1 / moments.n + (influence * exog).sum(axis=1)
+            yield past.T.reshape(self.sample.lags, -1, len(y)), y.T, leverage
 
-    def residuals(self, past: list[np.ndarray], present: np.ndarray) -> np.ndarray:
-        return present - sum(x * slope for x, slope in zip(past, self.coefficients, strict=True))
+    def residuals(self, past: np.ndarray, present: np.ndarray) -> np.ndarray:
+        return present - np.einsum("ajt,aj->jt", past, self.coefficients)
 
 
 def own_lags(sample: Sample, moments: Moments) -> OwnLags:

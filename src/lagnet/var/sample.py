@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from lagnet.errors import InputError, check_count, listing
 from lagnet.market.grid import steps
 
 CHUNK_ROWS = 1024
+FEW_RUNS = 20  # unbroken runs of rows in a chunk
 
 
 @dataclass(frozen=True)
@@ -48,15 +50,26 @@ class Sample:
         return replace(self, rows=self.rows[keep])
 
     def chunks(self, size: int = CHUNK_ROWS) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
-        """Pieces of the regression: their place among `rows`, and new arrays X and Y."""
+        """Pieces of the regression: their place among `rows`, and new arrays X and Y.
+
+        Each series lies together in memory, so `X.T` and `Y.T` are contiguous.
+        """
+        width = self.values.shape[1]
         for start in range(0, self.n, size):
             place = slice(start, start + size)
             rows = self.rows[place]
-            exog = np.broadcast_to(
-                self.exog[rows], (*self.values.shape[:-2], len(rows), self.exog.shape[1])
-            )
-            lagged = [self.values[..., rows - lag, :] for lag in range(1, self.lags + 1)]
-            yield place, np.concatenate([*lagged, exog], axis=-1), self.values[..., rows, :]
+            x, y = (np.empty((count, len(rows))).T for count in (len(self.regressors), width))
+            ends = np.flatnonzero(np.diff(rows, prepend=-2, append=-2) != 1).tolist()
+            runs = [(slice(a, b), slice(rows[a], rows[a] + b - a)) for a, b in pairwise(ends)]
+            for lag, block in enumerate([y, *np.split(x, width * np.arange(1, self.lags + 1), 1)]):
+                if lag > self.lags:
+                    block[:] = self.exog[rows]
+                elif len(runs) > FEW_RUNS:
+                    block[:] = self.values[rows - lag]
+                else:  # slices are copied several times faster
+                    for there, here in runs:
+                        block[there] = self.values[here.start - lag : here.stop - lag]
+            yield place, x, y
 
     def require(self, parameters: int, model: str) -> None:
         """Refuse a sample that leaves no degree of freedom for the errors."""

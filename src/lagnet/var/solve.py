@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import lapack
 
 from lagnet.errors import InputError, listing
@@ -19,6 +20,8 @@ class Solution:
     coefficients: np.ndarray  # regressor x response
     inverse: np.ndarray  # of X'X
     rss: np.ndarray  # each response's residual sum of squares
+    x_mean: np.ndarray
+    y_mean: np.ndarray
 
 
 def least_squares(moments: Moments, sample: Sample) -> Solution:
@@ -27,7 +30,9 @@ def least_squares(moments: Moments, sample: Sample) -> Solution:
     check_varies(total, list(sample.names))
     inverse = checked_inverse(moments.xx, sample.regressors)
     coefficients = inverse @ moments.xy
-    return Solution(coefficients, inverse, total - np.einsum("kj,kj->j", coefficients, moments.xy))
+    rss = total - np.einsum("kj,kj->j", coefficients, moments.xy)
+    check_residuals(rss, total, list(sample.names))
+    return Solution(coefficients, inverse, rss, moments.x_mean, moments.y_mean)
 
 
 def checked_inverse(gram: np.ndarray, names: Sequence[object]) -> np.ndarray:
@@ -55,6 +60,15 @@ def checked_cholesky(gram: np.ndarray, names: Sequence[object]) -> np.ndarray:
         f"Linearly dependent series: {names[k]} duplicates, or is a combination of, "
         f"{listing(others)}. Leave one of them out."
     )
+
+
+def check_distinct(gram: np.ndarray, names: pd.Index) -> None:
+    """Refuse two series of which one is a multiple of the other, given their cross-products."""
+    squares = np.diag(gram)
+    twins = gram**2 / squares > (1 - DEPENDENT) * squares[:, None]
+    if twins.sum() > len(gram):
+        pair = np.argwhere(np.triu(twins, 1))[0]
+        checked_cholesky(gram[np.ix_(pair, pair)], list(names[pair]))
 
 
 def check_varies(squares: np.ndarray, names: Sequence[object]) -> None:

@@ -1,0 +1,192 @@
+"""How often a market with nothing to find gives a cross-coin edge, at a false discovery rate of 5%.
+
+With `-m slow -s`, this prints the table of docs/methods/error-rates.md.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lagnet
+from lagnet.market.screen import screen
+from lagnet.market.simulate import market_noise, planted_effects, propagate
+from lagnet.networks.methods import METHODS
+from lagnet.networks.statistics import cross
+from lagnet.var.sample import make_sample
+
+CONDITIONAL = ["var", "weighted_var", "rank_var", "causation_entropy"]
+
+
+def gaussian(rng, rows, coins):
+    return rng.normal(size=(rows, coins))
+
+
+def crashing(rng, rows, coins):
+    """A market with crashes that last three steps, and jumps of single coins."""
+    values = market_noise(rng, rows, coins)
+    for start in rng.integers(rows - 3, size=1 + rows // 1000):
+        exposure = rng.uniform(0.5, 1.5, coins) + 0.4 * rng.normal(size=(3, coins))
+        values[start : start + 3] -= rng.uniform(5, 15, (3, 1)) * exposure
+    return values + (rng.random(values.shape) < 0.003) * rng.normal(0, 15, values.shape)
+
+
+def null_markets(returns, method, draws):
+    """Random signs for demeaned rows, unless the method measures what signs leave as it is."""
+    sample, rng = make_sample(returns - returns.mean()), np.random.default_rng(0)
+    if method == "volatility":
+        return METHODS[method].markets(sample, 0, range(draws))
+    signs = (rng.choice([-1, 1], (len(returns), 1)) for _ in range(draws))
+    return (replace(sample, values=sample.values * sign) for sign in signs)
+
+
+def simulated_markets(kind, rows, coins, method, draws):
+    for seed in range(draws):
+        returns = pd.DataFrame(kind(np.random.default_rng([seed, rows]), rows, coins))
+        if kind is gaussian:
+            yield make_sample(returns)
+        elif method == "volatility":
+            yield from METHODS[method].markets(make_sample(returns), seed, range(1))
+        else:
+            signs = np.random.default_rng(seed).choice([-1, 1], (rows, 1))
+            yield make_sample((returns - returns.mean()) * signs)
+
+
+def share_with_an_edge(markets, method):
+    estimates = (METHODS[method].estimate(market, "robust") for market in markets)
+    return np.mean([cross(estimate.discoveries(0.05)).any() for estimate in estimates])
+
+
+def real(shared, study):
+    return screen(lagnet.read_prices(shared / f"data/{study}/prices.parquet")).sample
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_simulated_markets(method):
+    cells = (gaussian, 30, 5), (gaussian, 52, 10), (crashing, 60, 5), (crashing, 500, 20)
+    shares = [share_with_an_edge(simulated_markets(*cell, method, 75), method) for cell in cells]
+    assert np.mean(shares) <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 300)
+
+
+@pytest.fixture(scope="module")
+def first_quarter(shared):
+    return real(shared, "crypto2022").loc[:"2022-03-31"].iloc[:, ::8]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_real_quarter(first_quarter, method):
+    share = share_with_an_edge(null_markets(first_quarter, method, 60), method)
+    assert share <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 60)
+
+
+@pytest.fixture(scope="module")
+def real_cells(shared):
+    cells = {}
+    for year in "2022", "2023":
+        returns = real(shared, f"crypto{year}")
+        for quarter, rows in returns.groupby(returns.index.quarter):
+            cells[f"{year}, quarter {quarter}"] = rows.iloc[:, quarter::5]
+        cells[year] = returns.iloc[:, ::3]
+    days = real(shared, "crypto2022").resample("D").sum()
+    return cells | {
+        "2022, quarter 1, every coin": real(shared, "crypto2022").loc[:"2022-03-31"],
+        "2022, daily": days.iloc[:, ::6],
+        "2022, quarter 2, daily": days.loc["2022-04":"2022-06"].iloc[:, ::20],
+        "Five-minute bars": real(shared, "crypto5m").iloc[:, ::5],
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", METHODS)
+def test_the_manuals_table(real_cells, method):
+    cells = {
+        f"{name}, {len(returns):,} x {returns.shape[1]}": null_markets(returns, method, 400)
+        for name, returns in real_cells.items()
+    }
+    sizes = {crashing: [(60, 5), (500, 20), (3000, 50)]}
+    sizes[gaussian] = [(30, 5), (52, 10), (100, 30), (250, 50), (2000, 20)]
+    for kind, shapes in sizes.items():
+        for rows, coins in shapes:
+            markets = simulated_markets(kind, rows, coins, method, 400)
+            cells[f"{kind.__name__}, {rows:,} x {coins}"] = markets
+    shares = pd.Series({name: share_with_an_edge(cell, method) for name, cell in cells.items()})
+    print(f"\n{method}\n{(100 * shares).to_string()}\npooled {100 * shares.mean():.1f}")
+    assert shares.mean() <= 0.06
+    assert shares.max() <= 0.09
+
+
+def realised_fdr(method, noise, draws, level=0.1):
+    """The mean share of false edges among those found in planted networks, and its error."""
+    shares, found = [], 0
+    for rng in map(np.random.default_rng, range(draws)):
+        shocks = noise(rng)
+        effects = planted_effects(rng, shocks.shape[1], sizes=(0.05, 0.15))
+        returns = pd.DataFrame(propagate(shocks, effects[None]))
+        edges = cross(lagnet.network(returns, method, level=level).selected)
+        shares.append((edges & (effects == 0)).sum() / max(1, edges.sum()))
+        found += edges.sum()
+    assert found > 10 * draws
+    return np.mean(shares), np.std(shares) / np.sqrt(draws)
+
+
+@pytest.mark.parametrize("method", CONDITIONAL)
+def test_the_false_discovery_rate_on_planted_networks(method):
+    rate, error = realised_fdr(method, lambda rng: market_noise(rng, 4000, 40), 20)
+    assert 0.03 < rate <= 0.1 + 2 * error
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", CONDITIONAL)
+@pytest.mark.parametrize(("coins", "draws"), [(40, 300), ("2021", 100), (261, 30)])
+def test_the_manuals_false_discovery_rates(real_returns, method, coins, draws):
+    observed = real_returns.dropna()
+    observed = ((observed - observed.mean()) / observed.std()).to_numpy()
+
+    def noise(rng):
+        if coins == "2021":
+            return observed * rng.choice([-1, 1], (len(observed), 1))
+        return market_noise(rng, 8760, coins)
+
+    rate, error = realised_fdr(method, noise, draws)
+    print(f"\n{method}, {coins}: {100 * rate:.1f}% ({100 * error:.1f})")
+    assert rate <= 0.1 + 2 * error
+
+
+@pytest.mark.parametrize(
+    ("rows", "coins", "effect", "draws"),
+    [
+        (30, 5, 0.7, 200),
+        *(
+            pytest.param(*cell, 1000, marks=pytest.mark.slow)
+            for cell in [(30, 5, 0.7), (52, 10, 0.7), (100, 10, 0.45), (250, 20, 0.3)]
+        ),
+    ],
+)
+def test_the_default_finds_a_lone_edge_nearly_as_often_as_the_classical_test(
+    rows, coins, effect, draws
+):
+    found = []
+    for rng in map(np.random.default_rng, range(draws)):
+        values = gaussian(rng, rows, coins)
+        values[1:, 1] += effect * values[:-1, 0]
+        kinds = {}, {"errors": "classical", "control": "fdr"}
+        found.append([lagnet.network(pd.DataFrame(values), **k).selected[0, 1] for k in kinds])
+    default, classical = np.mean(found, axis=0)
+    print(f"\n{rows} x {coins}, effect {effect}: {default:.2f} against {classical:.2f}")
+    assert default >= 0.8 * classical
+
+
+@pytest.mark.parametrize("draws", [15, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("size", [0.02, 0.03, 0.04])
+def test_a_weak_hub_does_not_seem_to_drive_the_few_that_it_leaves_alone(real_returns, size, draws):
+    noise, flagged = real_returns.dropna().to_numpy(), []
+    noise = (noise - noise.mean(axis=0)) / noise.std(axis=0)
+    effects = np.zeros((1, 60, 60))
+    effects[0, 0, 1:54] = size
+    for rng in map(np.random.default_rng, range(1000, 1000 + draws)):
+        shocks = noise[:, rng.permutation(171)[:60]] * rng.choice([-1, 1], (len(noise), 1))
+        net = lagnet.network(pd.DataFrame(propagate(shocks, effects)), threshold=2.57)
+        flagged.append(net.selected[0, 54:].mean())
+    print(f"\neffect {size}: {100 * np.mean(flagged):.1f}% of the non-targets")
+    assert np.mean(flagged) <= 0.0102 + 2 * np.sqrt(0.0102 * 3 / (6 * draws))
