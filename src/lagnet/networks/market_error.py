@@ -11,8 +11,9 @@ p-value is the average over these fits, so it is small only if every plausible o
 import numpy as np
 from scipy import special
 
-# Shares of its targets that a source may drive, and their prior weights.
-SHARES = {0.03: 0.72, 0.3: 0.08, 0.7: 0.05, 0.95: 0.15}
+# Shares of its targets that a source may drive, and their prior weights. The last is large out of
+# caution: a weak hub that passes for noise makes the few coins that it leaves alone look driven.
+SHARES = {0.03: 0.45, 0.3: 0.1, 0.7: 0.05, 0.95: 0.4}
 STRAYS = 0.01  # the share of targets in neither group, whose effects are Cauchy
 TYPICAL = 3.0  # the prior size of an effect, in standard errors
 STEPS = 6  # of EM, for each fit
