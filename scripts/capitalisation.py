@@ -35,7 +35,7 @@ if len(lacking):
 unsized = {"Coin": lacking, "Reason": "kept, but has no capitalisation"}
 unsized = pd.DataFrame(unsized | {"Coverage (%)": 100 * coverage[lacking].to_numpy()})
 exclusions = pd.concat([screening["exclusions"], unsized])
-reasons = exclusions["Reason"].str.replace(r"^(duplicate) of .*", r"\1", regex=True)
+reasons = exclusions["Reason"].str.replace(r"^(duplicate|copy) of .*", r"\1", regex=True)
 groups = exclusions["Coin"].groupby(reasons.to_numpy(), sort=False)
 summary = pd.DataFrame(
     [(reason, len(coins), listing(sorted(coins), 60)) for reason, coins in groups],
@@ -58,5 +58,6 @@ save_findings(
         "returns_reasons": Table(summary, widths={"Coins": 0.58}),
         "returns_exclusions": Table(exclusions, {"Coverage (%)": 1}, most_rows=8),
         "returns_faults": Table(screening["faults"], most_rows=10),
+        "returns_doubtful": Table(screening["doubtful"], {"Change in price (%)": 0}, most_rows=6),
     },
 )

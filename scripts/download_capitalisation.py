@@ -1,6 +1,6 @@
 # %% [markdown]
 # # A provider's capitalisations
-# From the ready table of 2021 where the data folder has it, and else from Coin Metrics.
+# From a shipped study's ready table where the data folder has it, and else from Coin Metrics.
 
 # %%
 from pathlib import Path

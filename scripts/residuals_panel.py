@@ -28,7 +28,7 @@ returns, choice = complete_rows(load(job.input["returns"])), job.settings["weigh
 coins = returns.columns
 weights, weighting = choose_weights(choice, coins, load(job.input["capitalisation"])["chosen"])
 window = job.settings["panel_window"] or min(720, max(2, returns.iloc[:, 0].count() // 5))
-save(job.output["residuals"], residualise(returns, weights, window).residuals)
+save(job.output["residuals"], residualise(returns, weights, window, check_kind=False).residuals)
 save_manifest(job.output["manifest"], dict.fromkeys(job.settings["files"], "supplied by the user"))
 result = {"numbers": {"window": window, "weighting": weighting, "step": step_name(returns.index)}}
 

@@ -6,8 +6,8 @@
 import sys
 
 from lagnet.errors import InputError
-from lagnet.market import bars, quality
-from lagnet.market.read import read_panel, read_prices
+from lagnet.market import quality
+from lagnet.market.read import read_panel, read_prices_and_evidence
 from lagnet.market.screen import screen
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
@@ -18,13 +18,19 @@ settings = job.settings
 files, is_prices = settings["files"], not settings["returns"]
 if not files and "prices" not in job.input:
     raise InputError("Give either --prices or --returns, or a study with a source.")
-table = (read_prices if is_prices else read_panel)(files[0]) if files else load(job.input["prices"])
+if not files:
+    table = load(job.input["prices"])
+    evidence = load(job.input["evidence"]) if "evidence" in job.input else {}
+else:
+    table, evidence = (
+        read_prices_and_evidence(files[0]) if is_prices else (read_panel(files[0]), {})
+    )
 
 # %%
-table = bars.within(table, settings["start"], settings["end"])
-table = bars.trading_days(bars.resample(table, settings["resample"], is_prices), is_prices)
-choices = {key: settings[key] for key in ("min_coverage", "exclude", "keep", "drop_faults")}
-screening = screen(table, is_prices, **choices)
+choices = {
+    key: value for key, value in settings.items() if key not in ("files", "returns", "state")
+}
+screening = screen(table, is_prices, **choices, **evidence)
 numbers = quality.summary(screening) | {
     "chose_coverage": settings["min_coverage"] is None,
     "least_share": settings["min_coverage"],
@@ -43,7 +49,8 @@ save(
         "numbers": numbers,
         "coverage": screening.coverage.drop([*screening.reasons]),
         "exclusions": quality.exclusions(screening),
-        "faults": quality.faults(screening, table),
+        "faults": quality.faults(screening),
+        "doubtful": quality.doubtful(screening),
     },
 )
 if files:

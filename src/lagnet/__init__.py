@@ -7,6 +7,7 @@ _HOMES = {
     "InputError": "lagnet.errors",
     "read_prices": "lagnet.market.read",
     "log_returns": "lagnet.market.returns",
+    "screen": "lagnet.market.screen",
     "residualise": "lagnet.market.residuals",
     "network": "lagnet.networks.estimate",
     "fit_var": "lagnet.var.fit",

@@ -26,7 +26,11 @@ def parser() -> argparse.ArgumentParser:
         description="Targets: all (the default), returns, networks, statistics, audit, estimators, "
         "residuals, search, svar, trawl, numbers, figures, paper, submission, verify, snapshot.",
     )
-    run.add_argument("--study", metavar="NAME|FILE", help="demo (default), crypto2021, published")
+    run.add_argument(
+        "--study",
+        metavar="NAME|FILE",
+        help="demo (default), crypto2021, crypto2022, crypto2023, crypto5m, published",
+    )
     run.add_argument("--data", metavar="DIR", help="the folder of raw inputs (default: data)")
     own = run.add_mutually_exclusive_group()
     own.add_argument("--prices", metavar="PATH", help="your prices: a file or a folder")

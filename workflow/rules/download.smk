@@ -13,13 +13,30 @@ def fetching(script, *keys, **values):
     return step(script, "data", *keys, **values) | {"job": job}
 
 
-def ready(name):
-    """A file of the folder crypto2021, if the study's prices are all or part of that study's."""
-    asked, held = SETTINGS["binance"], load_study({"study": "crypto2021"}, DATA).settings["binance"]
-    same = SOURCE == "binance" and all(asked[key] == held[key] for key in ("quote", "interval"))
+def covers(held, asked):
+    """Whether one study's `binance` section asks for all or part of another's prices."""
+    same = all(asked[key] == held[key] for key in ("quote", "interval"))
     part = held["start"] <= asked["start"] and asked["end"] <= held["end"]
     named = asked["symbols"] and {*map(str.upper, asked["symbols"])} <= {*held["symbols"]}
-    return str(DATA / "crypto2021" / name) if same and part and named else None
+    return same and part and named
+
+
+def ready_folder():
+    """The folder, within the data folder, of the shipped study that covers this one's prices."""
+    for file in sorted(HOME.glob("config/*.yaml")) if SOURCE == "binance" else []:
+        held = load_study({"study": file.stem}, DATA).settings
+        if held["source"] == "binance" and covers(held["binance"], SETTINGS["binance"]):
+            return DATA / file.stem
+    return None
+
+
+READY = ready_folder()
+
+
+def ready(*names):
+    """The first of some files that the ready folder has, or else where the first one would be."""
+    paths = [READY / name for name in names] if READY else []
+    return str(next(filter(Path.exists, paths), paths[0])) if paths else None
 
 
 if SOURCE == "published":
@@ -37,12 +54,14 @@ if SOURCE == "published":
 
 
 if SOURCE == "binance":
-    PANEL = ready("prices.csv.gz")
+    PANEL = ready("prices.csv.gz", "prices.parquet")
+    VOLUMES = ready("volumes.csv.gz", "volumes.parquet")
 
     rule download_prices:
         localrule: True
         output:
             prices=f"{RESULTS}/inputs/prices.parquet",
+            evidence=f"{RESULTS}/inputs/opens_and_volumes.zip",
             manifest=manifest("prices"),
         log:
             logs("download_prices"),
@@ -51,7 +70,10 @@ if SOURCE == "binance":
                 "download_prices",
                 "binance",
                 panel=PANEL,
-                state=fingerprint(PANEL, DATA / "binance" / SETTINGS["binance"]["interval"]),
+                volumes=VOLUMES,
+                state=fingerprint(
+                    PANEL, VOLUMES, DATA / "binance" / SETTINGS["binance"]["interval"]
+                ),
             ),
         shell:
             RUN

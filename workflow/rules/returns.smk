@@ -12,13 +12,14 @@ OWN_FILES += [
 PRICES, PROVIDED = {}, {}
 if SOURCE == "binance":
     PRICES["prices"] = rules.download_prices.output.prices
+    PRICES["evidence"] = rules.download_prices.output.evidence
 if DOWNLOADS_CAPITALISATION:
     PROVIDED["provided"] = rules.download_capitalisation.output.table
 
 stage(
     "returns",
     figures=["returns_coverage"],
-    tables=["returns_reasons", "returns_exclusions", "returns_faults"],
+    tables=["returns_reasons", "returns_exclusions", "returns_faults", "returns_doubtful"],
     files=[RETURNS, CAPITALISATION],
 )
 

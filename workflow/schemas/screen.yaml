@@ -30,11 +30,34 @@ properties:
     items: {type: string}
     default: []
   keep:
-    description: Coins to keep even if they are pegged, leveraged or gappy.
+    description: Coins to keep even if they are pegged, leveraged, gappy or copies of another.
     type: array
     items: {type: string}
     default: []
+  keep_copies:
+    description: >-
+      Whether series that copy another stay, such as wrapped tokens. By default they do only if the
+      panel mostly consists of such pairs, as in a study of venues or of spot against futures.
+    type: [boolean, "null"]
+    default: null
   drop_faults:
-    description: Whether frozen stretches, redenominations, splits and bad ticks become gaps.
+    description: Whether frozen stretches, and large moves with evidence against them, become gaps.
+    type: boolean
+    default: true
+  drop_moves:
+    description: >-
+      By series, the times of moves to remove, such as `{ABC: [2021-03-01]}` for a split. A time is
+      that of the data's own bar, before any resampling.
+    type: object
+    additionalProperties: {type: array, items: {type: string}}
+    default: {}
+  percent:
+    description: >-
+      Whether `returns` are in per cent, and so are divided by 100. By default they are fractions,
+      and are refused if they look like per cent.
+    type: [boolean, "null"]
+    default: null
+  check_kind:
+    description: Whether prices given as returns, and returns given as prices, are refused.
     type: boolean
     default: true

@@ -1,5 +1,7 @@
 """Choosing a study's bars: its period, their length, and the days that its market trades."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -43,22 +45,27 @@ def resample(table: pd.DataFrame, interval: str | None, prices: bool) -> pd.Data
     """Longer bars, stamped at their start: the last price in each, or the sum of its returns."""
     if not interval:
         return table
-    _need_times(table, "screen.resample")
-    length = bar_length(interval)
-    if length.total_seconds() < 0.8 * spacing(table.index):
-        raise InputError(
-            f"screen.resample is {interval}, which is shorter than the data's bars "
-            f"({step_name(table.index)})."
-        )
-    if period := {"1w": "W", "1mo": "M"}.get(interval):
-        starts = table.index.tz_localize(None).to_period(period).start_time.tz_localize("UTC")
-    else:
-        starts = table.index.floor(length)
     if prices:
-        return table.where(table > 0).groupby(starts).last()
-    groups = table.groupby(starts)
+        return table.where(table > 0).groupby(starts(table, interval)).last()
+    groups = table.groupby(starts(table, interval))
     sizes = groups.size().to_numpy()[:, None]
     return groups.sum().where((groups.count() == sizes) & (sizes >= 0.8 * np.median(sizes)))
+
+
+def starts(table: pd.DataFrame, interval: str) -> pd.DatetimeIndex:
+    """For each row, the start of the longer bar that it falls in."""
+    _need_times(table, "screen.resample")
+    if not re.fullmatch(r"[1-9]\d{0,3}[smhd]|1w|1mo", str(interval)):
+        raise InputError(f"screen.resample must be like 5m, 4h, 1d, 1w or 1mo, not {interval!r}.")
+    times, length = table.index, bar_length(interval)
+    if length.total_seconds() < 0.8 * spacing(times):
+        raise InputError(
+            f"screen.resample is {interval}, which is shorter than the data's bars "
+            f"({step_name(times)})."
+        )
+    if period := {"1w": "W", "1mo": "M"}.get(interval):
+        return times.tz_localize(None).to_period(period).start_time.tz_localize(times.tz)
+    return times.floor(length)
 
 
 def _need_times(table: pd.DataFrame, what: str) -> None:

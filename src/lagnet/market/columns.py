@@ -41,7 +41,8 @@ def find_roles(sheet: Sheet, fields: Sequence[str], file_coin: str, in_folder: b
             for f, at in found.items()
         }
     elif coin or (in_folder and len(numeric) == 1 and keys[numeric[0]] in layouts.HEADINGS):
-        found = found or ({main: numeric[0]} if main and len(numeric) == 1 else {})
+        if main and main not in found:
+            found = {main: numeric[0]} if len(numeric) == 1 else {}
         values = {field: {k: file_coin} for field, k in found.items()}
     elif main != "value" and (priced or BY_COIN & {*found}) and 2 * tickers <= len(numeric):
         values = {field: {k: file_coin} for field, k in found.items()}

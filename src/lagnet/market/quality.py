@@ -33,6 +33,9 @@ def summary(screening: Screening) -> dict[str, Any]:
         "complete_share": complete / possible,
         "most_lost": 2 * complete < possible,
         "faulty_values": sum(int(cells[:, kept].sum()) for cells in screening.faults.values()),
+        "doubtful_moves": len(screening.doubtful),
+        "any_doubtful": not screening.doubtful.empty,
+        "keeps_copies": bool(screening.kept_copies),
     }
 
 
@@ -44,8 +47,9 @@ def exclusions(screening: Screening) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Coin", "Reason", "Coverage (%)"])
 
 
-def faults(screening: Screening, table: pd.DataFrame) -> pd.DataFrame:
-    """The gaps within each coin's history in `table`, by kind. Kept coins come first."""
+def faults(screening: Screening) -> pd.DataFrame:
+    """The gaps within each coin's history, by kind, before resampling. Kept coins come first."""
+    table = screening.source
     present = table.notna().to_numpy()
     traded = present.any(axis=1)
     alive = np.logical_or.accumulate(present) & np.logical_or.accumulate(present[::-1])[::-1]
@@ -69,6 +73,14 @@ def faults(screening: Screening, table: pd.DataFrame) -> pd.DataFrame:
     return found
 
 
+def doubtful(screening: Screening) -> pd.DataFrame:
+    """The moves that stay although they are in doubt, largest first."""
+    moves = screening.doubtful
+    times = _labels(pd.Index(moves.time), "%Y-%m-%d %H:%M")
+    change = 100 * np.expm1(moves.log_return.to_numpy(float))
+    return pd.DataFrame({"Coin": moves.coin, "Time": times, "Change in price (%)": change})
+
+
 def notices(screening: Screening, numbers: dict[str, Any]) -> list[str]:
     """What a user must hear of at once."""
     lines = [
@@ -78,6 +90,12 @@ def notices(screening: Screening, numbers: dict[str, Any]) -> list[str]:
     for kind, cells in screening.faults.items():
         coins = screening.listed.columns[cells.any(axis=0)].difference([*screening.reasons])
         lines += [f"Made a gap at a {kind}: {listing(coins)}."] if len(coins) else []
+    if screening.kept_copies:
+        groups = (" = ".join(map(str, group)) for group in screening.kept_copies)
+        lines.append(
+            f"Kept the series that copy one another, since the study seems to compare them: "
+            f"{listing(groups, 4)}. To keep one of each, set screen.keep_copies to false."
+        )
     if numbers["complete_share"] < 0.9:
         gappiest = screening.coverage.drop([*screening.reasons]).nsmallest(5)
         lines.append(

@@ -1,6 +1,7 @@
 """Prices and other numbers by time and coin, from a wide table, a long table or a folder."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
 
@@ -15,11 +16,21 @@ from lagnet.market.columns import find_roles
 from lagnet.market.sheet import SUFFIXES, Sheet, open_sheet, reading
 
 BAR_FIELDS = "close", "high", "low", "volume", "count"
+EVIDENCE = {"opens": "open", "volumes": "volume"}  # the fields behind these arguments of `screen`
 
 
 def read_prices(path: str | Path) -> pd.DataFrame:
     """Prices with an ascending UTC index and one float column per coin."""
     return read_bars(path, ["close"])["close"]
+
+
+def read_prices_and_evidence(path: str | Path) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
+    """Prices, and the `opens` and `volumes` for `screen` where the files hold usable ones."""
+    with suppress(InputError):  # a volume such as 1.2K must not stop a study of the prices
+        bars = read_bars(path, ["close", *EVIDENCE.values()])
+        if "close" in bars:
+            return bars["close"], {name: bars[f] for name, f in EVIDENCE.items() if f in bars}
+    return read_prices(path), {}
 
 
 def read_bars(path: str | Path, fields: Sequence[str] = BAR_FIELDS) -> dict[str, pd.DataFrame]:

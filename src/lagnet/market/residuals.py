@@ -8,6 +8,7 @@ import pandas as pd
 
 from lagnet.errors import InputError, check_count, listing
 from lagnet.market.grid import steps
+from lagnet.market.kinds import check_returns
 from lagnet.market.shift import Window
 from lagnet.market.weights import Weights, market_weights
 
@@ -22,15 +23,20 @@ class Residuals:
     market: pd.Series
 
 
-def residualise(returns: pd.DataFrame, weights: Weights, window: int = 3750) -> Residuals:
+def residualise(
+    returns: pd.DataFrame, weights: Weights, window: int = 3750, *, check_kind: bool = True
+) -> Residuals:
     """Take the market out of each asset's returns.
 
     The market M is the weighted mean of the assets present. Beta is mean(R M) / mean(M M) over the
     `window` steps that end at and include each time, where the asset is present. It is NaN at a
     missing return, until a whole window has passed since the asset's first return, and where
     under a tenth of the window is present. `weights` go by name, or by position; None is equal.
+    Prices given as returns are refused, unless `check_kind` is False.
     """
     returns = in_time_order(returns, "returns")
+    if check_kind:
+        check_returns(returns)
     residuals, betas, market = net_of_market(
         by_asset(returns), steps(returns.index), market_weights(weights, returns.columns), window
     )

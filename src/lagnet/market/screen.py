@@ -1,25 +1,34 @@
 """From prices or returns to the returns that a study uses, with every exclusion's reason."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
+from lagnet.market import bars, copies, faults, kinds
 from lagnet.market.layouts import base
-from lagnet.market.returns import frozen, jumps, log_returns
+from lagnet.market.returns import numbers_by_time
 from lagnet.market.tokens import followers
 
 COVERAGE = "too little coverage"
 SPARE = 0.005  # the share of complete bars that further coins may cost in any case
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Screening:
     listed: pd.DataFrame  # every coin's returns
     reasons: dict[str, str]  # why each excluded coin is
-    faults: dict[str, np.ndarray]  # by kind, the cells of `listed` whose price was not believed
+    source: pd.DataFrame  # the prices or returns of the period, at their own bars
+    faults: dict[str, np.ndarray]  # by kind, the cells of `source` that were not believed
+    doubtful: pd.DataFrame  # the kept coins' moves that stay in doubt: coin, time and log_return
+    kept_copies: list[list[str]]  # the groups of copies that stay, since they are the study's point
+
+    def __repr__(self) -> str:
+        listed = self.listed.shape[1]
+        return f"<Screening: {listed - len(self.reasons)} of {listed} series kept>"
 
     @property
     def returns(self) -> pd.DataFrame:
@@ -44,43 +53,59 @@ def screen(
     exclude: Sequence[str] = (),
     keep: Sequence[str] = (),
     drop_faults: bool = True,
+    *,
+    start: str | None = None,
+    end: str | None = None,
+    resample: str | None = None,
+    drop_moves: faults.Chosen | None = None,
+    keep_copies: bool | None = None,
+    percent: bool | None = None,
+    check_kind: bool = True,
+    opens: pd.DataFrame | None = None,
+    volumes: pd.DataFrame | None = None,
 ) -> Screening:
-    """Screen prices, or log returns if not `prices`. The rest are a study's `screen` settings."""
-    _check_kind(table, prices)
-    returns = log_returns(table, drop_faults=False) if prices else table
-    faults = {"zero or negative price": table.to_numpy() <= 0} if prices else {}
-    if drop_faults:
-        faults["frozen price"] = dropped = frozen(returns)
-        if prices:
-            faults["redenomination, split or bad tick"] = changed = jumps(returns)
-            dropped = dropped | changed
-        returns = returns.mask(dropped)
-    kept = _named(keep, table.columns, "keep")
-    found = {
+    """Screen prices, or log returns if not `prices`, as the workflow does. Use its `sample`.
+
+    Faults are judged at the data's own bars, with their `opens` and `volumes` if given, and longer
+    bars are made afterwards. The other arguments are a study's `screen` settings.
+    """
+    if min_coverage is not None and not (isinstance(min_coverage, Real) and 0 <= min_coverage <= 1):
+        raise InputError(f"screen.min_coverage must lie from 0 to 1, not {min_coverage!r}.")
+    whole = _of_right_kind(numbers_by_time(table), prices, percent, check_kind)
+    source = bars.trading_days(bars.within(whole, start, end), prices)
+    chosen = faults.chosen_cells(whole, drop_moves).reindex(source.index).to_numpy()
+    if prices:
+        cleaned = faults.clean_prices(source, drop_faults, chosen, opens, volumes)
+        returns = _price_returns(cleaned, resample)
+    else:
+        cleaned = faults.clean_returns(source, drop_faults, chosen)
+        returns = bars.trading_days(bars.resample(cleaned.values, resample, False), False)
+
+    kept = _named(keep, source.columns, "keep")
+    pegged = followers(returns, source if prices else None)
+    reasons = {
         **dict.fromkeys(returns.columns[returns.count() == 0], "no returns"),
         **dict.fromkeys(_constant(returns), "constant"),
-        **{
-            c: kind
-            for c, kind in followers(returns, table if prices else None).items()
-            if c not in kept
-        },
-        **dict.fromkeys(_named(exclude, table.columns, "exclude"), "excluded by the settings"),
+        **{coin: kind for coin, kind in pegged.items() if coin not in kept},
+        **dict.fromkeys(_named(exclude, source.columns, "exclude"), "excluded by the settings"),
     }
-    screening = Screening(returns, found, faults)
-    if min_coverage is None:
-        gappy = _costly(screening.returns.notna(), kept)
-    else:
-        gappy = [
-            c
-            for c in screening.returns.columns[screening.coverage.drop([*found]) < min_coverage]
-            if c not in kept
-        ]
-    found |= dict.fromkeys(gappy, COVERAGE)
+    screening = Screening(returns, reasons, source, cleaned.faults, cleaned.doubtful, [])
+    if not keep_copies and (prices or not kinds.holds_levels(source)):
+        logs = cleaned.values if prices else cleaned.values.cumsum()
+        screening = _without_copies(screening, logs, keep_copies is None, min_coverage, kept)
+    screening = _excluding(
+        screening, dict.fromkeys(_gappy(screening, min_coverage, kept), COVERAGE)
+    )
     complete = screening.returns.dropna()
-    if len(complete) > 2:
-        found |= _copies(complete) | dict.fromkeys(_constant(complete), "constant")
+    if len(complete) > 2 and complete.shape[1]:
+        constant = dict.fromkeys(_constant(complete), "constant")
+        screening = _excluding(screening, copies.duplicates(complete) | constant)
     _check_enough(screening, len(complete))
-    return screening
+
+    doubtful = cleaned.doubtful if resample else faults.carried(cleaned.doubtful, returns)
+    doubtful = doubtful[~doubtful.coin.isin(screening.reasons)].reset_index(drop=True)
+    faults.warn_of(doubtful)
+    return replace(screening, doubtful=doubtful)
 
 
 def by_reason(reasons: dict[str, str]) -> dict[str, list[str]]:
@@ -90,42 +115,81 @@ def by_reason(reasons: dict[str, str]) -> dict[str, list[str]]:
     return dict(sorted(groups.items()))
 
 
-def _check_kind(table: pd.DataFrame, prices: bool) -> None:
-    values = table.to_numpy()
-    below, above = np.count_nonzero(values < 0), np.count_nonzero(values > 0)
-    if prices and below > above / 2:
-        raise InputError("A third or more of the prices are negative. Give returns with --returns.")
-    if not prices and not below and above > 10:
-        raise InputError("None of the returns is negative. Give prices with --prices.")
+def _of_right_kind(
+    table: pd.DataFrame, prices: bool, percent: bool | None, check_kind: bool
+) -> pd.DataFrame:
+    """Prices, or returns as fractions."""
+    if table.empty:
+        raise InputError("The data is empty: it needs one column a coin and one row a time.")
+    if prices and percent:
+        raise InputError("screen.percent is for returns, but the data is given as prices.")
+    if check_kind:
+        (kinds.check_prices if prices else kinds.check_returns)(table)
+    if check_kind and not prices and percent is None:
+        kinds.check_unit(table)
+    return table / 100 if percent else table
+
+
+def _price_returns(cleaned: faults.Cleaned, interval: str | None) -> pd.DataFrame:
+    """The returns at a study's bars. A longer bar that holds a change of unit has none."""
+    if not interval:
+        return faults.differences(cleaned.values, cleaned.breaks)
+    starts = bars.starts(cleaned.values, interval)
+    logs = bars.trading_days(cleaned.values.groupby(starts).last(), True)
+    rows, columns = np.nonzero(cleaned.breaks)
+    breaks = np.zeros((len(logs) + 1, logs.shape[1]), bool)
+    breaks[logs.index.searchsorted(starts[rows]), columns] = True
+    return faults.differences(logs, breaks[:-1])
+
+
+def _excluding(screening: Screening, reasons: dict[str, str]) -> Screening:
+    return replace(screening, reasons=screening.reasons | reasons)
+
+
+def _without_copies(
+    screening: Screening,
+    logs: pd.DataFrame,
+    unless_studied: bool,
+    min_coverage: float | None,
+    kept: list[str],
+) -> Screening:
+    """Of each group of copies the original stays, or if that is too gappy, the next best."""
+    logs = logs.drop(columns=[*screening.reasons])
+    if not (groups := copies.copy_groups(logs)):
+        return screening
+    if unless_studied and copies.is_about_copies(groups, logs.shape[1]):
+        return replace(screening, kept_copies=groups)
+    gappy = {*_gappy(screening, min_coverage, kept)}
+    reasons: dict[str, str] = {}
+    for group in groups:
+        original, *rest = group[next((k for k, c in enumerate(group) if c not in gappy), 0) :]
+        reasons |= {c: copies.relation(logs, c, original) for c in rest if c not in kept}
+    return _excluding(screening, reasons)
+
+
+def _gappy(screening: Screening, min_coverage: float | None, kept: list[str]) -> list[str]:
+    if min_coverage is None:
+        return _costly(screening.listed.notna().drop(columns=[*screening.reasons]), kept)
+    coverage = screening.coverage.drop([*screening.reasons])
+    return [coin for coin in coverage.index[coverage < min_coverage] if coin not in kept]
 
 
 def _named(names: Sequence[str], coins: pd.Index, setting: str) -> list[str]:
-    tickers = coins.map(base)
-    if unknown := [name for name in names if base(name) not in tickers]:
+    names = [names] if isinstance(names, str) else names
+    tickers = coins.map(str).map(base)
+    if unknown := [name for name in names if base(str(name)) not in tickers]:
         raise InputError(
             f"screen.{setting} names {listing(unknown)}, which the data does not hold."
         )
     return [
-        c for name in names for c in ([name] if name in coins else coins[tickers == base(name)])
+        c
+        for name in names
+        for c in ([name] if name in coins else coins[tickers == base(str(name))])
     ]
 
 
 def _constant(returns: pd.DataFrame) -> pd.Index:
     return returns.columns[(returns.max() - returns.min() < 1e-13) & (returns.count() > 1)]
-
-
-def _copies(complete: pd.DataFrame) -> dict[str, str]:
-    """Coins whose returns repeat an earlier coin's, found by sorting one projection of each."""
-    values = complete.to_numpy()
-    marks = np.cos(np.arange(len(values)) ** 1.5) @ values
-    order = np.argsort(marks, kind="stable")
-    breaks = np.flatnonzero(np.diff(marks[order]) > 1e-9 * np.abs(marks).max()) + 1
-    return {
-        complete.columns[k]: f"duplicate of {complete.columns[group.min()]}"
-        for group in np.split(order, breaks)
-        for k in np.sort(group)[1:]
-        if np.allclose(values[:, k], values[:, group.min()], rtol=1e-7, atol=1e-12)
-    }
 
 
 def _costly(present: pd.DataFrame, keep: list[str]) -> list[str]:
@@ -134,9 +198,9 @@ def _costly(present: pd.DataFrame, keep: list[str]) -> list[str]:
     least = max(2, order.isin(keep).sum())
     if len(order) <= least:
         return []
-    bars = np.logical_and.accumulate(present[order].to_numpy().T).sum(axis=1)
-    best = least - 1 + (np.arange(1, len(bars) + 1) * bars)[least - 1 :].argmax()
-    return [*order[bars < (1 - SPARE) * bars[best]]]
+    rows = np.logical_and.accumulate(present[order].to_numpy().T).sum(axis=1)
+    best = least - 1 + (np.arange(1, len(rows) + 1) * rows)[least - 1 :].argmax()
+    return [*order[rows < (1 - SPARE) * rows[best]]]
 
 
 def _check_enough(screening: Screening, complete: int) -> None:

@@ -25,7 +25,7 @@ _SAMPLE = 2000  # rows that judge a coin's volatility
 
 def followers(returns: pd.DataFrame, prices: pd.DataFrame | None) -> dict[str, str]:
     """The pegged and leveraged tokens among the columns, each with its kind."""
-    tickers = {name: base(name) for name in returns}
+    tickers = {name: base(str(name)) for name in returns}
     kinds = {
         name: kind
         for name, ticker in tickers.items()
@@ -36,7 +36,7 @@ def followers(returns: pd.DataFrame, prices: pd.DataFrame | None) -> dict[str, s
     moves = returns.iloc[::stride].abs().quantile(0.8)
     at_par = pd.Series(False, returns.columns)
     if prices is not None:
-        at_par = (prices.iloc[::stride] - 1).abs().quantile(0.9) < 0.02
+        at_par = (prices.iloc[:: 1 + len(prices) // _SAMPLE] - 1).abs().quantile(0.9) < 0.02
     usual = moves[~moves.index.isin(kinds) & ~at_par].median()
     found = dict.fromkeys(moves.index[at_par & (moves < usual / 5) & (moves > 0)], "stablecoin")
     found |= {name: kind for name, kind in kinds.items() if moves[name] < usual * _PEGS[kind][1]}
