@@ -1,9 +1,12 @@
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
 from market.providers import Providers
 
 from lagnet.market.download import client
+from lagnet.market.read import read_prices
 
 
 @pytest.fixture
@@ -19,6 +22,17 @@ def market():
         )
 
     return make
+
+
+@pytest.fixture(scope="session")
+def panel(shared):
+    """Reads a real study's prices or volumes, once."""
+
+    @cache
+    def read(study, name="prices"):
+        return read_prices(next((shared / "data" / study).glob(f"{name}.*")))
+
+    return read
 
 
 @pytest.fixture

@@ -221,3 +221,21 @@ def test_2021_from_monthly_archives_gives_the_same_networks(server, shared, tmp_
         for method in ("var", "correlation", "transfer_entropy")
     ]
     assert edges == [1336, 4348, 12404]
+
+
+@pytest.mark.parametrize(
+    ("study", "files"),
+    [
+        pytest.param("crypto2022", ["prices", "volumes"], marks=pytest.mark.slow),
+        ("crypto2023", ["prices", "volumes"]),
+        pytest.param("crypto5m", ["prices"], marks=pytest.mark.slow),
+    ],
+)
+def test_a_shipped_study_builds_from_its_ready_files(study, files, panel, shared, tmp_path):
+    settings = {"extends": study, "data": str(shared / "data"), "download": nowhere()}
+    lagnet_run(tmp_path, "results/trial/numbers/returns.json", **settings)
+    inputs = tmp_path / "results/trial/inputs"
+    assert_frame_equal(pd.read_parquet(inputs / "prices.parquet"), panel(study), check_freq=False)
+    used = json.loads((inputs / "prices.json").read_text())["inputs"]
+    assert [entry["file"] for entry in used] == [f"{name}.parquet" for name in files]
+    assert findings(tmp_path, "returns")["numbers"]["sized"]

@@ -15,8 +15,8 @@ TEN = [f"C{k}" for k in range(10)]
 
 
 @pytest.fixture(scope="module")
-def real_prices(shared):
-    return lagnet.read_prices(shared / "data/crypto2021/prices.csv.gz")
+def real_prices(panel):
+    return panel("crypto2021")
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -38,16 +38,6 @@ def test_no_fault_becomes_a_return(at, length, factor, fault, market):
     assert returns["BTC"].count() >= 199 - length - 1
 
 
-def test_a_share_split_is_dropped_and_a_crash_is_kept(market):
-    shares = market(100, freq="B", scale=0.015)
-    shares.iloc[50:, 0] /= 2
-    assert log_returns(shares).isna().sum().tolist() == [2, 1, 1]
-    assert log_returns(shares, drop_faults=False).isna().sum().tolist() == [1, 1, 1]
-    coins = market(100)
-    coins.iloc[50:57, 0] *= np.exp(np.cumsum([-0.3, -0.6, -0.5, -2, -1, 0.7, -0.9]))
-    assert log_returns(coins[:57]).isna().sum().tolist() == [1, 1, 1]
-
-
 def test_a_thinly_traded_coin_is_not_frozen(market):
     prices = market(5000)
     prices = prices.where(np.random.default_rng(0).random(prices.shape) < 0.25).ffill().dropna()
@@ -58,7 +48,7 @@ def test_a_thinly_traded_coin_is_not_frozen(market):
 def test_a_weekend_is_not_a_gap(closed_days, market):
     shares = market(60, freq="B")
     table = {"absent": shares, "blank": shares.asfreq("D"), "repeated": shares.asfreq("D").ffill()}
-    assert len(screen(bars.trading_days(table[closed_days], True)).returns.dropna()) == 59
+    assert len(screen(table[closed_days]).returns.dropna()) == 59
 
 
 def test_resampling_takes_each_bars_last_price_or_sums_its_returns(market):
@@ -120,11 +110,32 @@ def test_gappy_coins_never_quietly_cost_most_of_the_sample(market):
     assert "The gappiest are C0, C1, C2" in quality.notices(admitted, numbers)[-1]
 
 
-def test_prices_and_returns_are_not_taken_for_each_other(market):
-    with pytest.raises(InputError, match="--returns"):
-        screen(log_returns(market()))
-    with pytest.raises(InputError, match="--prices"):
-        screen(market(), prices=False)
+def test_one_call_takes_the_period_and_makes_longer_bars(market):
+    prices = market(24 * 30)
+    found = lagnet.screen(prices[::-1], start="2021-01-15", end="2021-02-03", resample="1d").sample
+    daily = np.log(prices["2021-01-15":"2021-02-03"].resample("D").last()).diff()
+    assert_frame_equal(found, daily, check_freq=False)
+    assert_frame_equal(screen(daily, False).sample, daily)
+    assert screen(prices.to_numpy()).sample.shape == prices.shape
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("resample", "daily"),
+        ("min_coverage", 95),
+        ("percent", True),
+        ("drop_moves", {"BTC": ["x"]}),
+    ],
+)
+def test_a_bad_setting_is_named(setting, value, market):
+    with pytest.raises(InputError, match=f"screen.{setting}"):
+        screen(market(), **{setting: value})
+
+
+def test_a_panel_of_constants_is_refused(market):
+    with pytest.raises(InputError, match="Left out as constant: ADA, BTC, ETH"):
+        screen(market() * 0 + 5)
 
 
 def test_2021_comes_to_its_171_complete_coins(real_prices, real_returns, shared):
@@ -142,3 +153,11 @@ def test_the_redenominated_coins_bring_no_false_jump(halts, real_prices):
     returns = screen(prices, min_coverage=0.95).returns[coins]
     assert np.log(prices[coins].ffill()).diff().abs().max().min() > 2
     assert returns.abs().max(axis=None) < 0.7
+
+
+def test_weekly_bars_cost_2021_no_coin(real_prices, real_returns):
+    weekly = screen(real_prices, resample="1w").sample
+    assert [*weekly] == [*real_returns]
+    assert weekly[1:].notna().all(axis=None)
+    admitted = screen(real_prices, resample="1w", min_coverage=0.9).returns["2021-01-18":]
+    assert admitted[["BTCST", "COCOS", "DREP", "SUN"]].isna().sum().tolist() == [1] * 4

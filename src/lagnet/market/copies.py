@@ -5,7 +5,6 @@ coins do. But the gap between the two log prices stays put, or drifts slowly, wh
 merely related coins wanders almost as the coins do. So they are compared over long spans.
 """
 
-import re
 from functools import cmp_to_key, partial
 
 import numpy as np
@@ -15,7 +14,7 @@ from lagnet.market.layouts import base
 
 SPANS = 20  # the spans that a pair's common history is cut into
 LEAST_BARS = 30  # of common history
-CERTAIN, CLOSE = 0.05, 0.25  # the gap's change over a span, as a share of the coins' own change
+CERTAIN, CLOSE, LOOSE = 0.05, 0.25, 0.35  # the gap's change over a span, as a share of the coins'
 MARKET = 40  # the most series that stand for the market
 NEAREST = 3  # the candidates that are examined for a series, at each of two span lengths
 
@@ -25,7 +24,9 @@ def copy_groups(logs: pd.DataFrame) -> list[list[str]]:
     values = logs.to_numpy()
     group = np.arange(values.shape[1])
     for a, b in _candidates(values):
-        if group[a] != group[b] and _tracks(values, a, b):
+        one, other = logs.columns[a], logs.columns[b]
+        named_alike = _wraps(one, other) or _wraps(other, one)
+        if group[a] != group[b] and _tracks(values, a, b, named_alike):
             group[group == group[b]] = group[a]
     members = [logs.columns[group == g] for g in np.flatnonzero(np.bincount(group) > 1)]
     return [sorted(names, key=cmp_to_key(partial(_staleness, logs))) for names in members]
@@ -94,7 +95,7 @@ def _last_of_spans(logs: np.ndarray, span: int) -> np.ndarray:
     return picked
 
 
-def _tracks(logs: np.ndarray, a: int, b: int) -> bool:
+def _tracks(logs: np.ndarray, a: int, b: int, named_alike: bool) -> bool:
     """Whether the gap between two columns changes far less than they do."""
     rows = np.flatnonzero(~np.isnan(logs[:, a] + logs[:, b]))
     if len(rows) < LEAST_BARS:
@@ -102,23 +103,27 @@ def _tracks(logs: np.ndarray, a: int, b: int) -> bool:
     span = len(rows) // SPANS
     pair = _changes(logs, [a, b], rows, span)
     gap, own = _size(pair[0] - pair[1]), _size(pair).min()
-    if gap >= CLOSE * own or own < 1e-12:
+    if own < 1e-12 or gap >= LOOSE * own:
         return False
     if gap < CERTAIN * own:
         return True
     # A gap that is wide from bar to bar must be noise, which does not build up over a span.
     bar = _changes(logs, [a, b], rows, 1)
-    bar_gap, bar_own = _size(bar[0] - bar[1]), _size(bar).min()
-    if bar_gap > 0.15 * bar_own and gap * bar_own > 0.6 * bar_gap * own:
+    bar_gap = _size(bar[0] - bar[1])
+    if bar_gap > 0.15 * _size(bar).min() and gap > 0.6 * span**0.5 * bar_gap:
         return False
+    if named_alike:
+        return True
     # In a crash all coins move as one, so the gap must also be small beside their own news.
     others = _changes(logs, [*range(0, logs.shape[1], 1 + logs.shape[1] // MARKET)], rows, span)
     others = others[~np.isnan(others).any(axis=1)]
-    others = others[_size(others - pair[0]) > CLOSE * own]
+    if len(others) < MARKET / 3:  # among so few, the pair and its copies would be the market
+        others = others[_size(others - pair[0]) > max(CLOSE * own, 1.01 * gap)]
     market = np.median(others, axis=0) if len(others) else np.zeros(pair.shape[1])
     market -= market.mean()
     news = pair - np.outer(pair @ market / (market @ market or 1), market)
-    return bool(gap < CLOSE * _size(news).min())
+    only_noise = span >= 16 and gap < 1.5 * bar_gap
+    return bool(gap < (0.3 if only_noise else CLOSE) * _size(news).min())
 
 
 def _changes(logs: np.ndarray, columns: list[int], rows: np.ndarray, span: int) -> np.ndarray:
@@ -153,4 +158,6 @@ def _staleness(logs: pd.DataFrame, one: str, other: str) -> int:
 
 def _wraps(copy: str, original: str) -> bool:
     """Whether a ticker is another with a few letters before it, as WBETH and stETH are."""
-    return bool(re.fullmatch("[A-Z]{1,4}" + re.escape(base(str(original))), base(str(copy))))
+    long, short = base(str(copy)), base(str(original))
+    prefix = long.removesuffix(short)
+    return len(short) > 2 and prefix != long and prefix.isalpha() and len(prefix) < 5

@@ -45,9 +45,10 @@ def clean_prices(
     if drop_faults:
         moves, returns = judge(logs, opens, volumes), differences(logs).to_numpy()
         faults[FROZEN] = frozen(returns)
-        faults |= {kind: np.zeros(cells.shape, bool) for kind in sorted({*moves.fault} - {""})}
+        kinds = sorted({move.fault for move in moves} - {""})
+        faults |= {kind: np.zeros(cells.shape, bool) for kind in kinds}
         cells[faults[FROZEN] & (returns == 0)] = np.nan
-        for row, column, move, next_row, fault in moves.itertuples(index=False):
+        for row, column, move, next_row, fault in moves:
             if fault == BAD_TICK:
                 faults[fault][row:next_row, column], cells[row:next_row, column] = True, np.nan
             elif fault:
@@ -119,6 +120,8 @@ def chosen_cells(table: pd.DataFrame, drop_moves: Chosen | None) -> pd.DataFrame
 
 def carried(doubtful: pd.DataFrame, returns: pd.DataFrame) -> pd.DataFrame:
     """The doubtful moves that are among `returns`, and not lost in a gap."""
+    if doubtful.empty:
+        return doubtful
     places = returns.index.get_indexer(doubtful.time), returns.columns.get_indexer(doubtful.coin)
     return doubtful[~np.isnan(returns.to_numpy()[places])]
 

@@ -130,13 +130,13 @@ def _are_prices(series: list[np.ndarray], table: pd.DataFrame) -> bool:
 
 def _decay(changes: list[np.ndarray], length: float) -> bool:
     """Whether series fall on most bars, as a GARCH or an exponentially weighted variance does."""
-    falls = np.median([np.count_nonzero(d < 0) / max(1, np.count_nonzero(d)) for d in changes])
+    falls = np.median([np.mean(d[d != 0] < 0) if d.any() else 0 for d in changes])
     return bool(falls > max(0.62, 0.5 + 2 / np.sqrt(length)))
 
 
 def _roll_off(changes: list[np.ndarray]) -> bool:
     """Whether each change is undone a fixed time later, as in a statistic of a rolling window."""
-    length = max(len(d) for d in changes)
+    length = max(map(len, changes))
     power = [np.abs(np.fft.rfft(d - d.mean(), 2 * length)) ** 2 for d in changes]
     echoes = np.fft.irfft(np.mean([p / (p.mean() or 1) for p in power], axis=0))[2 : length // 2]
-    return bool(echoes.min() < -max(0.25, 3.5 / np.sqrt(length)))
+    return bool(echoes.min() < -max(0.25, 3.5 / length**0.5))

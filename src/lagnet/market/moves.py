@@ -5,6 +5,7 @@ refuted only by evidence. All sizes here are those of log returns.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,21 +34,27 @@ class Moves:
     halted: np.ndarray  # whether its series was idle before it, as it seldom is
 
 
+class Verdict(NamedTuple):
+    row: int
+    column: int
+    move: float
+    next_row: int  # the price of a `BAD_TICK` is wrong until this row
+    fault: str  # the evidence against the move, or nothing if it is only in doubt
+
+
 def judge(
     logs: pd.DataFrame, opens: pd.DataFrame | None, volumes: pd.DataFrame | None
-) -> pd.DataFrame:
-    """The refuted and the doubtful moves of log prices, with `row`, `column` and `move`.
-
-    `fault` is the evidence against a move, and is empty for a doubtful one. The price of a
-    `BAD_TICK` is wrong until `next_row`.
-    """
-    moves = _large_moves(logs.to_numpy())
+) -> list[Verdict]:
+    """The refuted and the doubtful moves of log prices."""
+    if (moves := _large_moves(logs.to_numpy())) is None:
+        return []
     size = np.abs(moves.move)
     before, after = (_median(np.abs(side)) for side in (moves.earlier, moves.later))
     before = np.fmax(before, moves.usual)
     calm = np.fmax(before, after)
     unstirred = ~(after > 4 * before)  # after real news, a market is wild for a while
     beside = np.fmax(np.abs(moves.earlier[:, 0]), np.abs(moves.later[:, 0]))
+    # A change of unit is one step, with ordinary moves beside it.
     apart = unstirred & ~(beside > np.fmin(size / 4, 20 * before))
     alone = apart & (size > SPLIT) & (size > 20 * calm)
     surge = _surge(moves, logs, volumes)
@@ -66,11 +73,11 @@ def judge(
     undone = np.fmin(*(np.abs(moves.move + side[:, 0]) for side in (moves.earlier, moves.later)))
     suspect = (size > DOUBLING) | ((size > SPLIT) & (undone < size / 10))
     doubtful = (alone | (suspect & (size > 10 * calm))) & ~(surge > SURGE)
-    found = pd.DataFrame({"row": moves.row, "column": moves.column, "move": moves.move})
-    found = found.assign(next_row=moves.next_row, fault=fault)
     cell = moves.column * len(logs)
     ends_spike = np.isin(cell + moves.row, (cell + moves.next_row)[fault == BAD_TICK])
-    return found[((fault != "") | doubtful) & ~ends_spike]
+    told = ((fault != "") | doubtful) & ~ends_spike
+    fields = moves.row, moves.column, moves.move, moves.next_row, fault
+    return [*map(Verdict, *(field[told].tolist() for field in fields))]
 
 
 def _reverses(moves: Moves, before: np.ndarray) -> np.ndarray:
@@ -93,15 +100,14 @@ def _is_power_of_ten(moves: Moves, before: np.ndarray, after: np.ndarray) -> np.
     return off <= np.minimum(5 * before, most)
 
 
-def _large_moves(logs: np.ndarray) -> Moves:
+def _large_moves(logs: np.ndarray) -> Moves | None:
     clock = np.cumsum(~np.isnan(logs).all(axis=1))  # it stops while the whole market is shut
     parts = []
     for column, series in enumerate(logs.T):
         changes = np.diff(series[known := ~np.isnan(series)])
         if len(changes) and max(changes.max(), -changes.min()) > SPIKE:
             parts.append(_of_series(column, np.flatnonzero(known), changes, clock))
-    parts = parts or [_of_series(0, np.arange(2), np.array([SPIKE]), np.arange(2))]  # no move
-    return Moves(*map(np.concatenate, zip(*parts, strict=True)))
+    return Moves(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
 
 
 def _of_series(
@@ -121,7 +127,8 @@ def _of_series(
     since = np.maximum(at - HISTORY, 0)
     often = (pauses[at] - pauses[since] + 0.5) / (at - since + 1)
     absent = clock[rows[at]] - clock[priced[moving[at]]] > 1
-    halted = (often ** idle[at] < 1e-4) | (absent & (often < 0.2))
+    as_long = len(idle) - np.sort(idle).searchsorted(idle[at])  # many, if it is a night or weekend
+    halted = (absent | (often ** idle[at] < 1e-4)) & (as_long <= 3 + len(idle) // 500)
     return (
         rows[at],
         np.full(len(at), column),
