@@ -25,7 +25,7 @@ with job.optional("replicates"):
     scores = {name: planted.compare(noise, name, replicates, seed) for name in planted.VARIANTS}
     counts = {}
     for method in "var", "rank_var", "causation_entropy", "volatility", "weighted_var":
-        own = network(returns, method, lags=settings["lags"], exog=exog, control="fdr", level=0.05)
+        own = network(returns, method, lags=settings["lags"], exog=exog, check_kind=False)
         counts[method] = cross(own.selected).sum()
 
 # %%

@@ -14,7 +14,9 @@ exog = job.settings["controls"] and read_panel(job.settings["controls"])
 
 # %%
 networks = {
-    errors: network(returns, job.wildcards["method"], errors, job.settings["lags"], exog=exog)
+    errors: network(
+        returns, job.wildcards["method"], errors, job.settings["lags"], exog=exog, check_kind=False
+    )
     for errors in ("classical", "robust")
     if errors in job.output
 }

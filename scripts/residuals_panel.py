@@ -35,7 +35,7 @@ result = {"numbers": {"window": window, "weighting": weighting, "step": step_nam
 # %%
 kinds = [(method, errors) for method in PAPER_METHODS for errors in ERRORS]
 try:
-    found = residual_networks(returns, weights, window)
+    found = residual_networks(returns, weights, window, check_kind=False)
 except InputError as reason:
     result["numbers"]["networks_reason"] = str(reason)
     for path in job.output["t_values"]:

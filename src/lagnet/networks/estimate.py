@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, check_choice, check_count, check_replicates
+from lagnet.market.kinds import check_returns
 from lagnet.networks.methods import METHODS
 from lagnet.networks.null import exceedance, largest_cross
 from lagnet.networks.result import Network
@@ -27,6 +28,7 @@ def network(
     level: float = 0.05,
     replicates: int = 199,
     seed: int = 0,
+    check_kind: bool = True,
 ) -> Network:
     """Estimate which series lead which. In every table of the result, row = source.
 
@@ -38,7 +40,7 @@ def network(
     `control` decides the edges. "fdr" holds the false discovery rate at `level`. "fwer" holds the
     chance of any false cross-coin edge at `level`, by the largest |t| in `replicates` bootstrap
     markets. "threshold" takes |t| > `threshold`, and is the default with classical errors or a
-    given threshold.
+    given threshold. Price levels given as returns are refused, unless `check_kind` is False.
     """
     if method is None:
         method = "weighted_var" if errors == "robust" else "var"
@@ -53,6 +55,8 @@ def network(
         raise InputError(f"threshold must be a number of at least 0, not {threshold!r}.")
     if not (isinstance(level, Real) and 0 < level < 1):
         raise InputError(f"level must lie between 0 and 1, not {level!r}.")
+    if check_kind:
+        check_returns(returns)
     sample, chosen = make_sample(returns, lags, exog), METHODS[method]
     check_controls(sample)
     estimate = chosen.estimate(sample, errors)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
+from lagnet.market.kinds import check_returns
 from lagnet.market.residuals import residualise
 from lagnet.market.weights import Weights, market_weights
 from lagnet.networks.full import source_tests, var
@@ -30,15 +31,20 @@ class ResidualNetworks:
     market_share: float  # of a coin's sum of squared returns, averaged over coins
 
 
-def residual_networks(returns: pd.DataFrame, weights: Weights, window: int) -> ResidualNetworks:
+def residual_networks(
+    returns: pd.DataFrame, weights: Weights, window: int, *, check_kind: bool = True
+) -> ResidualNetworks:
     """The three one-lag networks of residual and of raw returns, from the complete rows."""
     if returns.shape[1] < 3:
         raise InputError(
             "Residual networks need three coins: with two, one residual determines the other."
         )
+    if check_kind:
+        check_returns(returns)
     returns = complete_rows(returns)
     shares = market_weights(weights, returns.columns).to_numpy()
-    sample = make_sample(residualise(without_own_lags(returns, shares), weights, window).residuals)
+    filtered = without_own_lags(returns, shares)
+    sample = make_sample(residualise(filtered, weights, window, check_kind=False).residuals)
     raw = replace(sample, values=returns.reindex(sample.index).to_numpy(dtype=float))
     sample.require(len(sample.names) + 1, f"After the window of {window} steps, the VAR")
     raw_moments, moments = lagged_moments(raw), lagged_moments(sample)
