@@ -10,10 +10,10 @@ import statsmodels.api as sm
 from harness import Row, floor, megabytes, panel, seconds
 
 import lagnet
+from lagnet.inference.bootstrap import wild_bootstrap
 from lagnet.networks.audit import classical_estimates
-from lagnet.networks.null import wild_bootstrap
-from lagnet.var.moments import lagged_moments
-from lagnet.var.sample import make_sample
+from lagnet.regression.moments import lagged_moments
+from lagnet.regression.sample import make_sample
 
 FLOOR = "X'X and X'Y"
 

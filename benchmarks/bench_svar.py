@@ -13,7 +13,7 @@ from harness import Row, megabytes, panel, seconds
 from statsmodels.tsa.vector_ar.svar_model import SVAR
 
 import lagnet
-from lagnet.market.simulate import propagate
+from lagnet.panel.recursions import propagate
 
 DRAWS = 200
 

@@ -8,17 +8,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from lagnet.inference.multiple_testing import exceedance, p_values
+from lagnet.io.graphml import write_graphml
+from lagnet.io.spreadsheets import write_csv
 from lagnet.networks.audit import against_null, detectable_effect
 from lagnet.networks.headline import headline
-from lagnet.networks.names import PAPER_METHODS, TITLES
-from lagnet.networks.null import exceedance
-from lagnet.networks.result import Network, p_values
-from lagnet.networks.statistics import cross
+from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.registry import PAPER_METHODS, TITLES
+from lagnet.networks.result import Network
 from lagnet.pipeline.findings import Table, save_findings
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, save, write_csv
+from lagnet.pipeline.store import load, save
 from lagnet.report import audit_tables
-from lagnet.report.graphml import write_graphml
 
 job = current_job("audit")
 threshold, level, method = (job.settings[key] for key in ("threshold", "level", "method"))

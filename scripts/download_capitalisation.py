@@ -5,9 +5,9 @@
 # %%
 from pathlib import Path
 
+from lagnet.io.download.client import otherwise
+from lagnet.io.download.coinmetrics import download_capitalisation
 from lagnet.market.capitalisation import read_capitalisation
-from lagnet.market.download.client import otherwise
-from lagnet.market.download.coinmetrics import download_capitalisation
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save

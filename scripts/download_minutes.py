@@ -6,8 +6,8 @@
 # %%
 from pathlib import Path
 
-from lagnet.market.download.binance import download_bars
-from lagnet.market.download.client import otherwise
+from lagnet.io.download.binance import download_bars
+from lagnet.io.download.client import otherwise
 from lagnet.market.read import read_bars
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job

@@ -6,10 +6,10 @@
 # %%
 from pathlib import Path
 
-from lagnet.market.bars import within
-from lagnet.market.download.binance import download_bars
-from lagnet.market.download.client import otherwise
+from lagnet.io.download.binance import download_bars
+from lagnet.io.download.client import otherwise
 from lagnet.market.read import EVIDENCE, read_prices
+from lagnet.market.screening.bars import within
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import save

@@ -4,8 +4,8 @@
 # %%
 from pathlib import Path
 
-from lagnet.market.download.client import otherwise
-from lagnet.market.download.published import FILES, REPOSITORY, download_published
+from lagnet.io.download.client import otherwise
+from lagnet.io.download.published import FILES, REPOSITORY, download_published
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
 

@@ -2,11 +2,12 @@
 # # Edges: the pairs whose |t| is above the threshold
 
 # %%
+from lagnet.io.graphml import write_graphml
+from lagnet.io.spreadsheets import write_csv
 from lagnet.networks.result import Network
 from lagnet.pipeline.findings import save_findings
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, save, write_csv
-from lagnet.report.graphml import write_graphml
+from lagnet.pipeline.store import load, save
 
 job = current_job("edges")
 threshold = job.settings["threshold"]

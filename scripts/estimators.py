@@ -9,7 +9,7 @@ import pandas as pd
 from lagnet.market.read import read_panel
 from lagnet.networks import planted
 from lagnet.networks.estimate import network
-from lagnet.networks.statistics import cross
+from lagnet.networks.metrics.degrees import cross
 from lagnet.pipeline.findings import Table, save_findings
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save

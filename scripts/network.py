@@ -3,10 +3,11 @@
 # Entry (i, j) is the effect of coin i's past on coin j. No threshold is applied here.
 
 # %%
+from lagnet.io.spreadsheets import write_csv
 from lagnet.market.read import read_panel
 from lagnet.networks.estimate import network
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, save, write_csv
+from lagnet.pipeline.store import load, save
 
 job = current_job("network")
 returns = load(job.input["returns"])

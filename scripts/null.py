@@ -11,7 +11,7 @@ from lagnet.market.read import read_panel
 from lagnet.networks.audit import Audit
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
-from lagnet.var.sample import make_sample
+from lagnet.regression.sample import make_sample
 
 job = current_job("null")
 settings = job.settings

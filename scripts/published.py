@@ -6,11 +6,12 @@
 import numpy as np
 import pandas as pd
 
+from lagnet.io.graphml import write_graphml
+from lagnet.io.spreadsheets import write_csv
 from lagnet.networks.published import read_published
 from lagnet.pipeline.findings import save_findings
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import save, write_csv
-from lagnet.report.graphml import write_graphml
+from lagnet.pipeline.store import save
 
 job = current_job("published")
 names, networks = read_published(job.settings["folder"])

@@ -6,11 +6,12 @@
 import numpy as np
 import pandas as pd
 
+from lagnet.inference.multiple_testing import p_values
 from lagnet.networks.headline import headline
-from lagnet.networks.names import TITLES
+from lagnet.networks.metrics.classification import classification
+from lagnet.networks.metrics.degrees import cross, gini, power_law_p, top_fifth
 from lagnet.networks.reduction import last_significant_range
-from lagnet.networks.result import p_values
-from lagnet.networks.statistics import classification, cross, gini, power_law_p, top_fifth
+from lagnet.networks.registry import TITLES
 from lagnet.pipeline.findings import save_findings
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
@@ -67,8 +68,8 @@ plots |= {"robust": {method: edges.sum(axis=1) for method, edges in robust.items
 if "returns" in job.input:
     from lagnet.errors import InputError
     from lagnet.networks.surrogates import implied_correlation_t, surrogate_effect
-    from lagnet.var.moments import lagged_moments
-    from lagnet.var.sample import make_sample
+    from lagnet.regression.moments import lagged_moments
+    from lagnet.regression.sample import make_sample
 
     returns, var = load(job.input["returns"]), load(job.input["var"])["classical"]["estimate"]
     tables["table1_returns"] = returns_table(returns)

@@ -6,10 +6,10 @@
 import numpy as np
 import pandas as pd
 
-from lagnet.networks.names import TITLES
+from lagnet.inference.multiple_testing import p_values
+from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.registry import TITLES
 from lagnet.networks.residual import compare
-from lagnet.networks.result import p_values
-from lagnet.networks.statistics import cross
 from lagnet.pipeline.findings import Table, save_findings
 from lagnet.pipeline.job import LeftOut, current_job
 from lagnet.pipeline.store import load, save

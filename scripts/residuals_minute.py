@@ -5,12 +5,12 @@
 # %%
 import pandas as pd
 
-from lagnet.market.bars import within
 from lagnet.market.features import features_and_targets
-from lagnet.market.grid import step_name
 from lagnet.market.minute import choose_assets, choose_pair, describe, simulate_bars
 from lagnet.market.read import read_bars
+from lagnet.market.screening.bars import within
 from lagnet.market.weights import choose_weights
+from lagnet.panel.grid import step_name
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save

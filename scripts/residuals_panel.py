@@ -6,10 +6,10 @@
 import pandas as pd
 
 from lagnet.errors import InputError
-from lagnet.market.grid import step_name
+from lagnet.io.spreadsheets import write_csv
 from lagnet.market.residuals import residualise
 from lagnet.market.weights import choose_weights
-from lagnet.networks.names import PAPER_METHODS
+from lagnet.networks.registry import PAPER_METHODS
 from lagnet.networks.residual import (
     ERRORS,
     complete_rows,
@@ -17,9 +17,10 @@ from lagnet.networks.residual import (
     residual_networks,
     strongest,
 )
+from lagnet.panel.grid import step_name
 from lagnet.pipeline.inputs import save_manifest
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, save, write_csv
+from lagnet.pipeline.store import load, save
 from lagnet.var.forecast import walk_forward
 from lagnet.var.skill import skill
 

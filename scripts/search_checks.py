@@ -6,10 +6,10 @@
 # %%
 import pandas as pd
 
-from lagnet.networks.null import wild_bootstrap
+from lagnet.inference.bootstrap import wild_bootstrap
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
-from lagnet.var.sample import make_sample
+from lagnet.regression.sample import make_sample
 from lagnet.var.search import study
 from lagnet.var.search.direct import evolve_coefficients
 from lagnet.var.search.problem import make_problem

@@ -6,10 +6,11 @@
 import numpy as np
 import pandas as pd
 
-from lagnet.networks.null import exceedance
+from lagnet.inference.multiple_testing import exceedance
+from lagnet.io.spreadsheets import write_csv
 from lagnet.pipeline.findings import Table, save_findings
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, save, write_csv
+from lagnet.pipeline.store import load, save
 from lagnet.var.search import study
 from lagnet.var.search.methods import best_of
 from lagnet.var.search.problem import make_problem, with_weights

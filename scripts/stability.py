@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError
+from lagnet.inference.bootstrap import shuffle_within_days
 from lagnet.market.read import read_panel
 from lagnet.networks import stability
 from lagnet.networks.audit import false_edge_rates
-from lagnet.networks.null import shuffle_within_days
-from lagnet.networks.statistics import cross
+from lagnet.networks.metrics.degrees import cross
 from lagnet.pipeline.job import LeftOut, current_job
 from lagnet.pipeline.store import load, save
+from lagnet.regression.sample import make_sample
 from lagnet.var.fit import fit_sample
-from lagnet.var.sample import make_sample
 
 job = current_job("stability")
 settings = job.settings

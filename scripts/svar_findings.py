@@ -5,7 +5,7 @@
 import numpy as np
 import pandas as pd
 
-from lagnet.networks.statistics import spearman
+from lagnet.inference.rank_correlation import spearman
 from lagnet.pipeline.findings import Table, save_findings
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save

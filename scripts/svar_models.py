@@ -6,8 +6,9 @@
 import numpy as np
 import pandas as pd
 
+from lagnet.io.spreadsheets import write_csv
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, save, write_csv
+from lagnet.pipeline.store import load, save
 from lagnet.var.fit import fit_var
 from lagnet.var.structural import study
 from lagnet.var.structural.bootstrap import default_block

@@ -5,7 +5,8 @@
 # %%
 import csv
 
-from lagnet.pipeline.findings import inert, read_json
+from lagnet.io.spreadsheets import inert
+from lagnet.pipeline.findings import read_json
 from lagnet.pipeline.job import current_job
 from lagnet.report.latex import tabular
 

@@ -1,29 +1,71 @@
 """Lead-lag networks of market returns. Names load on first use, which keeps start-up short."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-_HOMES = {
-    "InputError": "lagnet.errors",
-    "read_prices": "lagnet.market.read",
-    "log_returns": "lagnet.market.returns",
-    "screen": "lagnet.market.screen",
-    "residualise": "lagnet.market.residuals",
-    "network": "lagnet.networks.estimate",
-    "fit_var": "lagnet.var.fit",
-    "select_order": "lagnet.var.order",
-    "search_var": "lagnet.var.search.api",
-    "fit_svar": "lagnet.var.structural.fit",
-    "fit_trawl": "lagnet.trawl.fit",
-}
-__all__ = list(_HOMES)
+from lagnet.errors import InputError
 
+__version__ = "0.2.0"
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+if TYPE_CHECKING:
+    from lagnet.market.read import read_prices
+    from lagnet.market.residuals import Residuals, residualise
+    from lagnet.market.returns import log_returns
+    from lagnet.market.screen import Screening, screen
+    from lagnet.networks.estimate import network
+    from lagnet.networks.result import Network
+    from lagnet.trawl.fit import TrawlFit, fit_trawl
+    from lagnet.var.fit import VarFit, fit_var
+    from lagnet.var.order import select_order
+    from lagnet.var.search.api import search_var
+    from lagnet.var.search.problem import SearchResult
+    from lagnet.var.structural.fit import Paths, SvarFit, fit_svar
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"lagnet.{module}"), name)
         raise AttributeError(f"module 'lagnet' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+_HOMES = {
+    "market.read": "read_prices",
+    "market.residuals": "Residuals residualise",
+    "market.returns": "log_returns",
+    "market.screen": "Screening screen",
+    "networks.estimate": "network",
+    "networks.result": "Network",
+    "trawl.fit": "TrawlFit fit_trawl",
+    "var.fit": "VarFit fit_var",
+    "var.order": "select_order",
+    "var.search.api": "search_var",
+    "var.search.problem": "SearchResult",
+    "var.structural.fit": "Paths SvarFit fit_svar",
+}
+__all__ = [
+    "InputError",
+    "Network",
+    "Paths",
+    "Residuals",
+    "Screening",
+    "SearchResult",
+    "SvarFit",
+    "TrawlFit",
+    "VarFit",
+    "__version__",
+    "fit_svar",
+    "fit_trawl",
+    "fit_var",
+    "log_returns",
+    "network",
+    "read_prices",
+    "residualise",
+    "screen",
+    "search_var",
+    "select_order",
+]

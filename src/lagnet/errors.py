@@ -1,8 +1,10 @@
 """The error for input that cannot give a valid result, and checks that raise it."""
 
 from collections.abc import Collection, Iterable
-from math import ceil
-from numbers import Integral
+from math import ceil, inf
+from numbers import Integral, Real
+
+MOST_DRAWS = 100_000  # of any bootstrap
 
 
 class InputError(ValueError):
@@ -21,9 +23,16 @@ def check_choice(setting: str, value: object, choices: Collection[str]) -> None:
         raise InputError(f"{setting} must be one of {', '.join(choices)}, not {value!r}.")
 
 
-def check_count(setting: str, value: object, least: int = 1) -> None:
+def check_count(setting: str, value: object, least: int = 1, most: float = inf) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{setting} must be a whole number of at least {least}, not {value!r}.")
+    if int(value) > most:
+        raise InputError(f"{setting} is {value:,}, which is above its limit of {most:,}.")
+
+
+def check_level(level: object) -> None:
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
+        raise InputError(f"level must lie between 0 and 1, not {level!r}.")
 
 
 def check_replicates(replicates: int, level: float, setting: str = "replicates") -> None:

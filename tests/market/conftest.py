@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from market.providers import Providers
 
-from lagnet.market.download import client
+from lagnet.io.download import client
 from lagnet.market.read import read_prices
 
 

@@ -10,9 +10,9 @@ from market.providers import nowhere
 from pandas.testing import assert_frame_equal
 
 from lagnet.errors import InputError
-from lagnet.market.download import published
-from lagnet.market.download.binance import download_bars
-from lagnet.market.download.coinmetrics import download_capitalisation
+from lagnet.io.download import published
+from lagnet.io.download.binance import download_bars
+from lagnet.io.download.coinmetrics import download_capitalisation
 from lagnet.market.read import read_prices
 from lagnet.pipeline.inputs import files_of, fingerprint
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lagnet.errors import InputError
-from lagnet.market.grid import step_name, steps
+from lagnet.panel.grid import step_name, steps
 
 REGULAR = {
     "5 minutes": pd.date_range("2021-01-01", periods=90, freq="5min"),

@@ -9,8 +9,8 @@ from pandas.testing import assert_frame_equal
 from scipy.signal import lfilter
 
 from lagnet import InputError, log_returns, residualise, screen
-from lagnet.market.kinds import check_returns
 from lagnet.market.read import read_panel
+from lagnet.market.screening.kinds import check_returns
 from lagnet.market.simulate import market_noise
 
 

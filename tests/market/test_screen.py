@@ -7,9 +7,10 @@ from pandas.testing import assert_frame_equal
 
 import lagnet
 from lagnet.errors import InputError
-from lagnet.market import bars, quality
+from lagnet.market import quality
 from lagnet.market.returns import log_returns
 from lagnet.market.screen import COVERAGE, screen
+from lagnet.market.screening import bars
 
 TEN = [f"C{k}" for k in range(10)]
 

@@ -6,20 +6,16 @@ import pytest
 from statsmodels.stats.diagnostic import acorr_ljungbox
 
 import lagnet
-from lagnet.market.simulate import (
-    garch_shocks,
-    market_noise,
-    propagate,
-    simulate_market,
-)
+from lagnet.inference.bootstrap import shuffle_within_days, wild_bootstrap
+from lagnet.inference.multiple_testing import exceedance
+from lagnet.market.simulate import garch_shocks, market_noise, simulate_market
 from lagnet.networks import stability
 from lagnet.networks.audit import Audit, against_null, detectable_effect, false_edge_rates
-from lagnet.networks.methods import METHODS
-from lagnet.networks.names import PAPER_METHODS
-from lagnet.networks.null import exceedance, shuffle_within_days, wild_bootstrap
-from lagnet.networks.statistics import cross
+from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.registry import METHODS, PAPER_METHODS
+from lagnet.panel.recursions import propagate
+from lagnet.regression.sample import make_sample
 from lagnet.var.diagnostics import residual_diagnostics
-from lagnet.var.sample import make_sample
 
 
 @pytest.fixture(scope="module")

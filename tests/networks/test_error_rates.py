@@ -11,10 +11,12 @@ import pytest
 
 import lagnet
 from lagnet.market.screen import screen
-from lagnet.market.simulate import market_noise, planted_effects, propagate
-from lagnet.networks.methods import METHODS
-from lagnet.networks.statistics import cross
-from lagnet.var.sample import make_sample
+from lagnet.market.simulate import market_noise, planted_effects
+from lagnet.networks.estimators.ranks import without_spillovers
+from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.registry import METHODS
+from lagnet.panel.recursions import propagate
+from lagnet.regression.sample import make_sample
 
 CONDITIONAL = ["var", "weighted_var", "rank_var", "causation_entropy"]
 
@@ -36,7 +38,7 @@ def null_markets(returns, method, draws):
     """Random signs for demeaned rows, unless the method measures what signs leave as it is."""
     sample, rng = make_sample(returns - returns.mean()), np.random.default_rng(0)
     if method == "volatility":
-        return METHODS[method].markets(sample, 0, range(draws))
+        return without_spillovers(sample, 0, range(draws))
     signs = (rng.choice([-1, 1], (len(returns), 1)) for _ in range(draws))
     return (replace(sample, values=sample.values * sign) for sign in signs)
 
@@ -47,7 +49,7 @@ def simulated_markets(kind, rows, coins, method, draws):
         if kind is gaussian:
             yield make_sample(returns)
         elif method == "volatility":
-            yield from METHODS[method].markets(make_sample(returns), seed, range(1))
+            yield from without_spillovers(make_sample(returns), seed, range(1))
         else:
             signs = np.random.default_rng(seed).choice([-1, 1], (rows, 1))
             yield make_sample((returns - returns.mean()) * signs)

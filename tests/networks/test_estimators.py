@@ -10,8 +10,8 @@ from scipy import stats
 
 import lagnet
 from lagnet.market.simulate import market_noise, simulate_market
-from lagnet.networks import pairwise
-from lagnet.var.robust import Sandwich
+from lagnet.networks.estimators import pairwise
+from lagnet.regression.robust import Sandwich
 
 PAPER = ["var", "correlation", "transfer_entropy"]
 

@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import lagnet
-from lagnet.market.simulate import garch_shocks, market_noise, propagate, simulate_market
-from lagnet.networks import weighted
-from lagnet.networks.methods import METHODS
-from lagnet.networks.ranks import centred_ranks, volatility_null
-from lagnet.var.sample import make_sample
-from lagnet.var.volatility import VolatilityForecast, moving_average
+from lagnet.inference.bootstrap import wild_bootstrap
+from lagnet.market.simulate import garch_shocks, market_noise, simulate_market
+from lagnet.networks.estimators import weighted_var as weighted
+from lagnet.networks.estimators.ranks import centred_ranks, without_spillovers
+from lagnet.networks.registry import METHODS
+from lagnet.panel.recursions import moving_average, propagate
+from lagnet.regression.sample import make_sample
+from lagnet.regression.volatility import VolatilityForecast
 
 MEANS = ["weighted_var", "rank_var", "causation_entropy"]
 FURTHER = [*MEANS, "volatility"]
@@ -163,7 +165,7 @@ def test_the_quick_null_has_the_spread_of_whole_null_markets():
     quick = [cross(e.t_values) for e in method.null(sample, "robust", 0, range(40))]
     whole = [
         cross(weighted.weighted_var(m, "robust").t_values)
-        for m in method.markets(sample, 0, range(40))
+        for m in wild_bootstrap(sample, 0, range(40))
     ]
     assert np.std(quick) == pytest.approx(np.std(whole), rel=0.03)
     assert np.array_equal(
@@ -257,8 +259,8 @@ def test_volatility_finds_a_spillover_that_its_null_removes():
     values[500] = np.nan
     assert t_values(values, "volatility")[0, 1] > 6
     sample = make_sample(pd.DataFrame(values))
-    draw = list(volatility_null(sample, 0, range(2)))[1].values
-    assert np.array_equal(draw, next(volatility_null(sample, 0, range(1, 2))).values)
+    draw = list(without_spillovers(sample, 0, range(2)))[1].values
+    assert np.array_equal(draw, next(without_spillovers(sample, 0, range(1, 2))).values)
     draw[500] = np.nan
     assert np.abs(cross(t_values(draw, "volatility"))).max() < 3.5
     assert np.array_equal(np.sort(draw, axis=0), np.sort(values, axis=0), equal_nan=True)

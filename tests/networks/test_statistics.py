@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from lagnet.networks import nodes, statistics
 from lagnet.networks.headline import headline
+from lagnet.networks.metrics import degrees as statistics
+from lagnet.networks.metrics import nodes
 from lagnet.networks.published import read_published
 from lagnet.networks.reduction import by_size, last_significant_range, reduction, removal_orders
 

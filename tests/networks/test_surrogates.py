@@ -4,11 +4,11 @@ import pytest
 from statsmodels.tsa.vector_ar.var_model import var_acf
 
 import lagnet
-from lagnet.market.simulate import propagate
 from lagnet.networks.surrogates import implied_correlation_t, surrogate_effect
-from lagnet.var.covariance import implied_moments
-from lagnet.var.moments import lagged_moments
-from lagnet.var.sample import make_sample
+from lagnet.panel.recursions import propagate
+from lagnet.regression.moments import lagged_moments
+from lagnet.regression.sample import make_sample
+from lagnet.var.autocovariance import implied_moments
 
 
 @pytest.mark.parametrize("lags", [1, 3])

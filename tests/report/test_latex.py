@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
+from lagnet.io.graphml import write_graphml
+from lagnet.io.spreadsheets import write_csv
 from lagnet.pipeline.findings import Table, read_json, save_findings
 from lagnet.pipeline.home import HOME
-from lagnet.pipeline.store import write_csv
 from lagnet.report import manuscript
 from lagnet.report.claims import judge
-from lagnet.report.graphml import write_graphml
 from lagnet.report.latex import macros, printed, tabular
 
 TYPED = ["A_B&C%", r"\input{x}", "$x^2$~#", "[1]*", "<a|b>", "a--b", "@me", "//c", "Été"]

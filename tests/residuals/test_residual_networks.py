@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scipy.linalg import null_space
 
 import lagnet
-from lagnet.market.simulate import market_noise, propagate
+from lagnet.market.simulate import market_noise
+from lagnet.networks.metrics.degrees import cross
 from lagnet.networks.residual import compare, discoveries, residual_networks, strongest
-from lagnet.networks.statistics import cross
+from lagnet.panel.recursions import propagate
 
 
 def market(rows, coins, effects=None, seed=0):

@@ -11,7 +11,8 @@ from pandas.testing import assert_frame_equal
 import lagnet
 from lagnet.market.features import features_and_targets
 from lagnet.market.minute import simulate_bars
-from lagnet.market.simulate import market_noise, propagate
+from lagnet.market.simulate import market_noise
+from lagnet.panel.recursions import propagate
 from lagnet.var.forecast import PENALTIES, walk_forward
 from lagnet.var.skill import skill
 

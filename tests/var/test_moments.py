@@ -5,8 +5,8 @@ import pandas as pd
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from lagnet.var.moments import lagged_moments
-from lagnet.var.sample import make_sample
+from lagnet.regression.moments import lagged_moments
+from lagnet.regression.sample import make_sample
 
 
 @given(

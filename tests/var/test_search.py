@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from lagnet import InputError, fit_var, search_var, select_order
-from lagnet.market.simulate import market_noise, planted_effects, propagate
+from lagnet.market.simulate import market_noise, planted_effects
+from lagnet.panel.recursions import propagate
+from lagnet.regression.volatility import shared_weights
 from lagnet.var.search.direct import evolve_coefficients
 from lagnet.var.search.methods import HEURISTICS, best_of, solve
 from lagnet.var.search.problem import make_problem
 from lagnet.var.search.spaces import Configurations, Zeros
-from lagnet.var.search.weights import volatility_weights
 
 ROLES = ["dependent"] * 3 + ["independent", "unused", "independent", "unused"]
 
@@ -159,9 +160,9 @@ def test_a_weighted_model_equals_weighted_least_squares():
 
 def test_a_row_is_weighted_by_its_past_and_not_by_itself():
     errors = market_noise(np.random.default_rng(0), 4000, 5)
-    before = volatility_weights(errors)
+    before = shared_weights(errors)
     errors[2000] = 10
-    change = volatility_weights(errors) / before
+    change = shared_weights(errors) / before
     assert change[2000] == pytest.approx(1, abs=0.1)
     assert change[2001] < 0.3
     assert np.log(before).mean() == pytest.approx(0)

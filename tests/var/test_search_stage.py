@@ -7,7 +7,7 @@ from builds import findings, lagnet_run
 
 from lagnet import InputError, search_var
 from lagnet.market.simulate import market_noise
-from lagnet.var.sample import make_sample
+from lagnet.regression.sample import make_sample
 from lagnet.var.search import study
 
 

@@ -9,7 +9,7 @@ from numpy import nan
 from numpy.testing import assert_allclose
 
 import lagnet
-from lagnet.market.simulate import propagate
+from lagnet.panel.recursions import propagate
 from lagnet.var import system_tests
 from lagnet.var.structural import bootstrap, likelihood, study
 from lagnet.var.structural.pattern import from_names, make_pattern

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import lagnet
-from lagnet.market.simulate import garch_shocks, propagate
+from lagnet.market.simulate import garch_shocks
+from lagnet.panel.recursions import propagate
 from lagnet.var.structural.responses import responses
 from lagnet.var.structural.study import TUTORIAL_IMPACT, TUTORIAL_LAG
 

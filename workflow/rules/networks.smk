@@ -1,6 +1,6 @@
 # One job a network, and one that turns their t-values into edges.
 
-from lagnet.networks.names import PAPER_METHODS
+from lagnet.networks.registry import PAPER_METHODS
 
 wanted = [*SETTINGS["networks"]["extra_methods"], SETTINGS["audit"]["method"]]
 EXTRA_METHODS = [method for method in dict.fromkeys(wanted) if method not in PAPER_METHODS]

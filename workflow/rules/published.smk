@@ -1,6 +1,6 @@
 # The `published` study starts at the authors' adjacency matrices.
 
-from lagnet.networks.names import PAPER_METHODS
+from lagnet.networks.registry import PAPER_METHODS
 
 
 include: "download.smk"

@@ -1,6 +1,6 @@
 # Networks and forecasts net of the market: for the study's panel, and for minute bars if any.
 
-from lagnet.networks.names import PAPER_METHODS
+from lagnet.networks.registry import PAPER_METHODS
 
 RESIDUALS = f"{RESULTS}/residuals"
 # The bars of crypto2021: thirteen of the G-Research competition's assets, for six weeks.

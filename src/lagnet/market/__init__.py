@@ -1,1 +1,1 @@
-"""Reading, downloading, screening and simulating market data."""
+"""From prices to returns: reading, screening, residual returns, features and simulation."""

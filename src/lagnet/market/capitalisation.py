@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.market.cells import is_time, to_times
-from lagnet.market.layouts import base
-from lagnet.market.read import read_fields
-from lagnet.market.sheet import open_sheet, reading
+from lagnet.io.formats import open_sheet, reading
+from lagnet.io.parsing import is_time, to_times
+from lagnet.io.tables import read_fields
+from lagnet.io.tickers import base
 
 UNDATED = "an unstated date"
 MOST_DATES = 8

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, check_count
-from lagnet.market.grid import steps
-from lagnet.market.residuals import PIECE, by_asset, in_time_order, like, net_of_market
-from lagnet.market.shift import Shift
+from lagnet.market.residuals import PIECE, by_asset, like, net_of_market
 from lagnet.market.weights import Weights, market_weights
+from lagnet.panel.grid import steps
+from lagnet.panel.validation import as_panel
+from lagnet.panel.windows import Shift
 
 CALENDAR = ["day", "week", "month", "year"]
 
@@ -33,9 +34,9 @@ def features_and_targets(
     uses prices up to t + `horizon`, so the feature is the last beta of `horizon` steps before.
     """
     check_count("horizon", horizon, least=2)
-    close = in_time_order(bars["close"], "close")
+    close = as_panel(bars["close"], "close")
     known = {
-        field: in_time_order(bars[field], field).reindex(close.index, columns=close.columns)
+        field: as_panel(bars[field], field).reindex(close.index, columns=close.columns)
         for field in ("high", "low", "volume", "count")
         if field in bars and any(column.notna().any() for _, column in bars[field].items())
     }

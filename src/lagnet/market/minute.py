@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
+from lagnet.io.tickers import base
 from lagnet.market.features import Dataset
-from lagnet.market.layouts import base
-from lagnet.market.simulate import market_noise, propagate
+from lagnet.market.simulate import market_noise
+from lagnet.panel.recursions import propagate
 
 MOST_ASSETS, MOST_ROWS = 14, 20_000  # in a picture
 NEGLIGIBLE = 1e-6  # an eigenvalue of the targets' correlations below this adds nothing to the rank

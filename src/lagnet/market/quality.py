@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import listing
-from lagnet.market.grid import closes_at_weekends, step_name, steps
 from lagnet.market.screen import COVERAGE, Screening, by_reason
+from lagnet.panel.grid import closes_at_weekends, step_name, steps
 
 PICTURE = 400, 480  # the most rows and columns of the coverage picture
 GROUPS = ["kept", COVERAGE, "excluded for another reason"]

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from unicodedata import normalize
 
-import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, listing
-from lagnet.market import layouts
-from lagnet.market.assemble import Block, assemble, check_size, check_span
-from lagnet.market.cells import BadCell, to_times
-from lagnet.market.columns import find_roles
-from lagnet.market.sheet import SUFFIXES, Sheet, open_sheet, reading
+from lagnet.errors import InputError
+from lagnet.io.assemble import MOST_STEPS
+from lagnet.io.tables import read_fields
+from lagnet.panel.grid import intervals, spacing
 
 BAR_FIELDS = "close", "high", "low", "volume", "count"
 EVIDENCE = {"opens": "open", "volumes": "volume"}  # the fields behind these arguments of `screen`
@@ -59,130 +55,19 @@ def read_weights(path: str | Path) -> pd.Series:
     return table.iloc[0].rename("weight")
 
 
-def read_fields(path: str | Path, fields: Sequence[str]) -> dict[str, pd.DataFrame]:
-    """A table by time and coin for each of `fields` that a file or folder holds."""
-    path = Path(path).expanduser()
-    if not path.exists():
-        raise InputError(f"{path} does not exist.")
-    return read_files(_tables_in(path) if path.is_dir() else [path], fields, path)
-
-
-def read_files(files: list[Path], fields: Sequence[str], path: Path) -> dict[str, pd.DataFrame]:
-    """As `read_fields`, for some files of the folder `path`."""
-    blocks: dict[str, list[Block]] = {}
-    for file in files:
-        with reading(file):
-            for field, block in _read_file(file, fields, path.is_dir()).items():
-                blocks.setdefault(field, []).append(block)
-    return {field: assemble(blocks.pop(field), path) for field in list(blocks)}
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    files = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.suffix.lower() in SUFFIXES
-        and file.is_file()
-        and not any(part.startswith((".", "~$", "__")) for part in file.relative_to(folder).parts)
-        and file.name.lower() not in (layouts.DETAILS, "readme.txt", "license.txt")
-    ]
-    if not files:
+def check_span(index: pd.Index, path: str | Path) -> None:
+    """Refuse a grid that is too long, or a few times far from the rest: a mistyped year."""
+    if index.dtype.kind != "M" or len(index) < 3:
+        return
+    bars = intervals(index) / spacing(index)
+    widest = int(bars.argmax())
+    before, after = widest + 1, len(bars) - widest
+    stray = min(before, after) <= max(1, len(index) // 100) and bars[widest] > max(
+        300, 3 * len(index)
+    )
+    if stray or bars.sum() > MOST_STEPS:
+        size = "" if stray else f" The grid would pass its limit of {MOST_STEPS:,} steps."
         raise InputError(
-            f"{folder} holds no table. Its files must end in {listing(sorted(SUFFIXES), 20)}."
+            f"{path}: nothing lies between {index[widest]} and {index[widest + 1]}, which are "
+            f"{bars[widest]:,.0f} bars apart.{size} Is one of them mistyped?"
         )
-    return files
-
-
-def _read_file(file: Path, fields: Sequence[str], in_folder: bool) -> dict[str, Block]:
-    sheet = open_sheet(file)
-    roles = find_roles(sheet, fields, layouts.coin_of(file), in_folder)
-    wanted = [k for columns in roles.values.values() for k in columns]
-    check_size(file, len(wanted), 1)
-    labels, numbers = sheet.read([*roles.time, *roles.coin], wanted)
-    last = {layouts.plain(str(cell)) for cells in labels for cell in cells.iloc[-1:]}
-    if last & layouts.TOTALS and (len(labels) == 1 or last & {"", "nan"}):
-        labels, numbers = [cells.iloc[:-1] for cells in labels], [cells[:-1] for cells in numbers]
-    if not len(numbers[0]):
-        raise InputError("the file has a header but no rows.")
-    used = np.zeros(len(numbers[0]), bool)
-    for cells in numbers:
-        used |= np.isfinite(cells)
-    finer = any(layouts.plain(sheet.names[k]) == layouts.FINER_TIME_WINS for k in roles.time)
-    if roles.time:
-        stamps = labels[0] if len(roles.time) == 1 else labels[0] + " " + labels[1].astype(str)
-        times, rows = _times(sheet, stamps, used, "value" in fields, finer, bool(roles.coin))
-    else:  # a series in the order of its rows, or one number a coin
-        rows = np.zeros(len(used), int) if roles.coin else np.arange(len(used))
-        times = pd.RangeIndex(rows[-1] + 1)
-    coins: list[str] = []
-    columns = None
-    if roles.coin:
-        coins, columns = _coins(labels[-1], used, file, sheet.names[roles.coin[0]])
-        coins = [*map(layouts.base, coins)] if finer else coins  # CryptoDataDownload names pairs
-    return {
-        field: Block(
-            file, times, rows, coins or [*named.values()], columns, [numbers.pop(0) for _ in named]
-        )
-        for field, named in roles.values.items()
-    }
-
-
-def _times(
-    sheet: Sheet,
-    cells: pd.Series,
-    used: np.ndarray,
-    counters: bool,
-    finer_wins: bool,
-    repeats: bool,
-) -> tuple[pd.Index, np.ndarray]:
-    """The times, and each row's position among them, which is -1 for a row to skip."""
-    rows, distinct = np.arange(len(cells)), pd.Index(cells)
-    if repeats:
-        rows, distinct = pd.factorize(cells, use_na_sentinel=False)
-    try:
-        times = to_times(distinct, counters)
-        if (bad := np.asarray(times.isna())[rows] & used).any():
-            raise BadCell(
-                rows[bad.argmax()], "is not a time. Write times as 2021-01-31 14:00+00:00"
-            )
-    except BadCell as bad:
-        cell = distinct[bad.position]
-        if pd.isna(cell) or not str(cell).strip():
-            row = np.flatnonzero((rows == bad.position) & used)[0]
-            raise InputError(f"row {row + 1} of the table has numbers but no time.") from None
-        raise InputError(f"{sheet.where(str(cell))} {bad}.") from None
-    skip = np.asarray(times.isna())
-    if finer_wins:
-        fine = pd.to_numeric(distinct, errors="coerce") >= 1e11
-        skip = skip | (~fine & times.isin(times[fine]))
-    if skip.any():
-        times, rows = times[~skip], np.where(skip, -1, (~skip).cumsum() - 1)[rows]
-    if times.dtype.kind == "f" and (times % 1 == 0).all():
-        times = times.astype(int)
-    return times, rows.astype(np.int32)
-
-
-def _coins(
-    cells: pd.Series, used: np.ndarray, file: Path, heading: str
-) -> tuple[list[str], np.ndarray]:
-    """The distinct coins, with one spelling each, and each row's position among them."""
-    columns, distinct = pd.factorize(cells, use_na_sentinel=False)
-    names = ["" if pd.isna(name) else normalize("NFC", str(name).strip()) for name in distinct]
-    if (bad := np.array([not name for name in names])[columns] & used).any():
-        raise InputError(f"row {bad.argmax() + 1} of the table has numbers but no {heading}.")
-    if layouts.plain(heading) == "assetname":
-        names = [*map(layouts.ticker, names)]
-    elif (
-        layouts.plain(heading) == "assetid"
-        and (details := file.with_name(layouts.DETAILS)).exists()
-    ):
-        known = read_fields(details, ["assetid"])["assetid"].iloc[0]
-        tickers = {f"{number:.0f}": name for name, number in known.items()}
-        names = [tickers.get(name, name) for name in names]
-    spelling = {layouts.spelt(name): name for name in sorted(names, reverse=True)}
-    present = np.bincount(columns[used], minlength=len(names)) > 0
-    coins = [
-        spelling[layouts.spelt(name)] if kept else ""
-        for name, kept in zip(names, present, strict=True)
-    ]
-    return coins, columns.astype(np.int32)

@@ -6,11 +6,12 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, check_count, listing
-from lagnet.market.grid import steps
-from lagnet.market.kinds import check_returns
-from lagnet.market.shift import Window
+from lagnet.errors import InputError, check_count
+from lagnet.market.screening.kinds import check_returns
 from lagnet.market.weights import Weights, market_weights
+from lagnet.panel.grid import steps
+from lagnet.panel.validation import as_panel
+from lagnet.panel.windows import Window
 
 LEAST_COVER = 0.1  # the share of a window's steps that a beta needs
 PIECE = 24_576  # rows worked at once, so that they stay in the processor's cache
@@ -34,7 +35,7 @@ def residualise(
     under a tenth of the window is present. `weights` go by name, or by position; None is equal.
     Prices given as returns are refused, unless `check_kind` is False.
     """
-    returns = in_time_order(returns, "returns")
+    returns = as_panel(returns, "returns")
     if check_kind:
         check_returns(returns)
     residuals, betas, market = net_of_market(
@@ -86,20 +87,6 @@ def _squares(rolling: Window, market: np.ndarray, gaps: np.ndarray, window: int)
     sums = rolling.sums(squares)
     usable = (present[-len(sums) :] > 0) & (sums > 0)
     return np.where(usable & (rolling.sums(present) >= ceil(LEAST_COVER * window)), sums, np.nan)
-
-
-def in_time_order(table: pd.DataFrame, what: str) -> pd.DataFrame:
-    """A table of numbers with distinct assets and times, sorted by time."""
-    if table.empty:
-        raise InputError(f"{what} is empty: it needs one column an asset and one row a time.")
-    text = table.columns[[dtype.kind not in "fiu" for dtype in table.dtypes]]
-    if len(text):
-        raise InputError(f"{what} must be numbers, but {listing(text)} is not.")
-    table = table if table.index.is_monotonic_increasing else table.sort_index()
-    for labels in table.columns, table.index:
-        if not labels.is_unique:
-            raise InputError(f"{what} repeats {listing(labels[labels.duplicated()])}.")
-    return table
 
 
 def by_asset(table: pd.DataFrame) -> np.ndarray:

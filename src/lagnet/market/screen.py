@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.market import bars, copies, faults, kinds
-from lagnet.market.layouts import base
-from lagnet.market.returns import numbers_by_time
-from lagnet.market.tokens import followers
+from lagnet.io.tickers import base
+from lagnet.market.screening import bars, copies, faults, kinds
+from lagnet.market.screening.tokens import followers
+from lagnet.panel.validation import as_panel
 
 COVERAGE = "too little coverage"
 SPARE = 0.005  # the share of complete bars that further coins may cost in any case
@@ -71,7 +71,7 @@ def screen(
     """
     if min_coverage is not None and not (isinstance(min_coverage, Real) and 0 <= min_coverage <= 1):
         raise InputError(f"screen.min_coverage must lie from 0 to 1, not {min_coverage!r}.")
-    whole = _of_right_kind(numbers_by_time(table), prices, percent, check_kind)
+    whole = _of_right_kind(as_panel(table, "The data"), prices, percent, check_kind)
     source = bars.trading_days(bars.within(whole, start, end), prices)
     chosen = faults.chosen_cells(whole, drop_moves).reindex(source.index).to_numpy()
     if prices:
@@ -119,8 +119,6 @@ def _of_right_kind(
     table: pd.DataFrame, prices: bool, percent: bool | None, check_kind: bool
 ) -> pd.DataFrame:
     """Prices, or returns as fractions."""
-    if table.empty:
-        raise InputError("The data is empty: it needs one column a coin and one row a time.")
     if prices and percent:
         raise InputError("screen.percent is for returns, but the data is given as prices.")
     if check_kind:

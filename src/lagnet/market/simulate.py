@@ -5,7 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lagnet.errors import check_count
+from lagnet.panel.recursions import propagate
+
 OWN_LAG = -0.05
+MOST_COINS, MOST_VALUES = 5000, 200_000_000
 
 
 @dataclass(frozen=True)
@@ -13,23 +17,6 @@ class SimulatedMarket:
     prices: pd.DataFrame
     capitalisation: pd.Series
     effects: pd.DataFrame  # the planted standardised lag-1 effects, row = source
-
-
-def propagate(
-    series: np.ndarray, coefficients: np.ndarray, rows: np.ndarray | None = None
-) -> np.ndarray:
-    """Turn shocks into an autoregression, in place, and return it.
-
-    `series` is time x ... x variable. It holds shocks at `rows` (by default all that have their
-    lags) and initial values elsewhere. `coefficients` is lag x source x target, or lag x variable
-    for own lags alone.
-    """
-    apply = np.matmul if coefficients.ndim == 3 else np.multiply
-    at, lags = list(series), list(enumerate(coefficients, 1))
-    for t in range(len(lags), len(at)) if rows is None else rows.tolist():
-        for lag, block in lags:
-            at[t] += apply(at[t - lag], block)
-    return series
 
 
 def garch_shocks(
@@ -80,6 +67,8 @@ def simulate_market(coins: int = 261, hours: int = 8760, seed: int = 0) -> Simul
 
     Coins are named in order of capitalisation, and larger coins tend to have more targets.
     """
+    check_count("coins", coins, most=MOST_COINS)
+    check_count("hours", hours, least=2, most=MOST_VALUES // coins)
     rng = np.random.default_rng(seed)
     effects = planted_effects(rng, coins, max(0.03, 1.5 / coins), sizes=(0.03, 0.12))
     degree_rank = np.count_nonzero(effects, axis=1).argsort(kind="stable").argsort()

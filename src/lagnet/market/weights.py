@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.market.layouts import base
+from lagnet.io.tickers import base
 from lagnet.market.read import read_weights
 
 Weights: TypeAlias = pd.Series | Mapping | Sequence[float] | np.ndarray | None

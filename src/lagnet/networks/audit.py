@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from lagnet.networks.full import var
+from lagnet.inference.bootstrap import wild_bootstrap
+from lagnet.inference.multiple_testing import exceedance, largest_cross
+from lagnet.inference.wald import Estimate
+from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
+from lagnet.networks.estimators.var import var
 from lagnet.networks.headline import headline
-from lagnet.networks.methods import METHODS
-from lagnet.networks.names import PAPER_METHODS
-from lagnet.networks.null import exceedance, largest_cross, wild_bootstrap
-from lagnet.networks.pairwise import correlation, transfer_entropy
-from lagnet.networks.result import Estimate
-from lagnet.networks.statistics import cross
-from lagnet.var.moments import Moments, lagged_moments
-from lagnet.var.sample import Sample
+from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.registry import METHODS, PAPER_METHODS
+from lagnet.regression.moments import Moments, lagged_moments
+from lagnet.regression.sample import Sample
 
 
 def classical_estimates(sample: Sample, moments: Moments) -> dict[str, Estimate]:

@@ -5,13 +5,20 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, check_choice, check_count, check_replicates
-from lagnet.market.kinds import check_returns
-from lagnet.networks.methods import METHODS
-from lagnet.networks.null import exceedance, largest_cross
+from lagnet.errors import (
+    MOST_DRAWS,
+    InputError,
+    check_choice,
+    check_count,
+    check_level,
+    check_replicates,
+)
+from lagnet.inference.multiple_testing import exceedance, largest_cross
+from lagnet.market.screening.kinds import check_returns
+from lagnet.networks.registry import METHODS
 from lagnet.networks.result import Network
-from lagnet.var.controls import check_controls
-from lagnet.var.sample import make_sample
+from lagnet.regression.controls import check_controls
+from lagnet.regression.sample import make_sample
 
 THRESHOLD = 2.57  # the original paper's, for a two-sided test at 1%
 
@@ -53,8 +60,7 @@ def network(
     check_count("lags", lags)
     if not (isinstance(threshold, Real) and threshold >= 0):
         raise InputError(f"threshold must be a number of at least 0, not {threshold!r}.")
-    if not (isinstance(level, Real) and 0 < level < 1):
-        raise InputError(f"level must lie between 0 and 1, not {level!r}.")
+    check_level(level)
     if check_kind:
         check_returns(returns)
     sample, chosen = make_sample(returns, lags, exog), METHODS[method]
@@ -66,7 +72,7 @@ def network(
     elif control == "fdr":
         selected = estimate.discoveries(level)
     else:
-        check_count("replicates", replicates)
+        check_count("replicates", replicates, most=MOST_DRAWS)
         check_count("seed", seed, least=0)
         check_replicates(replicates, level)
         draws = chosen.null(sample, errors, seed, range(replicates))

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from lagnet.networks.nodes import centrality, clustering
+from lagnet.inference.rank_correlation import spearman
+from lagnet.networks.metrics.classification import classification
+from lagnet.networks.metrics.degrees import PROPERTIES, gini, ratio, top_fifth
+from lagnet.networks.metrics.nodes import centrality, clustering
 from lagnet.networks.reduction import PAPER_REMOVALS, last_significant, reduction, removal_orders
-from lagnet.networks.statistics import PROPERTIES, classification, gini, ratio, spearman, top_fifth
 
 
 def node_properties(adjacency: np.ndarray) -> dict[str, np.ndarray]:

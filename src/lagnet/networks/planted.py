@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError
-from lagnet.market.simulate import OWN_LAG, planted_effects, propagate
-from lagnet.networks.methods import METHODS
-from lagnet.networks.names import TITLES
-from lagnet.networks.result import p_values, q_values
-from lagnet.var.sample import make_sample
+from lagnet.inference.multiple_testing import p_values, q_values
+from lagnet.market.simulate import OWN_LAG, planted_effects
+from lagnet.networks.registry import METHODS, TITLES
+from lagnet.panel.recursions import propagate
+from lagnet.regression.sample import make_sample
 
 VARIANTS = {
     "random": "Random signs",

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from lagnet.networks.statistics import rank_correlation
+from lagnet.inference.rank_correlation import rank_correlation
 
 PAPER_REMOVALS = 35 / 261  # the share of coins after which the paper reads its curves
 

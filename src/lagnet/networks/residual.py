@@ -6,16 +6,18 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.market.kinds import check_returns
+from lagnet.inference.rank_correlation import spearman
+from lagnet.inference.wald import Estimate
 from lagnet.market.residuals import residualise
+from lagnet.market.screening.kinds import check_returns
 from lagnet.market.weights import Weights, market_weights
-from lagnet.networks.full import source_tests, var
-from lagnet.networks.pairwise import correlation, transfer_entropy
-from lagnet.networks.result import Estimate
-from lagnet.networks.statistics import cross, gini, spearman
-from lagnet.var.moments import Moments, lagged_moments
-from lagnet.var.sample import Sample, make_sample
-from lagnet.var.solve import Solution, check_varies, least_squares
+from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
+from lagnet.networks.estimators.var import source_tests, var
+from lagnet.networks.metrics.degrees import cross, gini
+from lagnet.regression.dependence import check_residuals, check_varies, checked_inverse
+from lagnet.regression.least_squares import Solution
+from lagnet.regression.moments import Moments, lagged_moments
+from lagnet.regression.sample import Sample, make_sample
 
 ERRORS = ("classical", "robust")
 LEVEL = 0.05
@@ -92,8 +94,11 @@ def dependent_least_squares(sample: Sample, null: np.ndarray, moments: Moments) 
     """
     tie = np.diag(moments.xx) * null
     size = tie @ null
-    solution = least_squares(replace(moments, xx=moments.xx + np.outer(tie, tie) / size), sample)
-    return replace(solution, inverse=solution.inverse - np.outer(null, null) / size)
+    inverse = checked_inverse(moments.xx + np.outer(tie, tie) / size, sample.regressors)
+    inverse -= np.outer(null, null) / size
+    slopes, total = inverse @ moments.xy, np.diag(moments.yy)
+    check_residuals(rss := total - (slopes * moments.xy).sum(axis=0), total, list(sample.names))
+    return Solution(slopes, inverse, rss, moments.x_mean, moments.y_mean)
 
 
 def _pairwise(sample: Sample, moments: Moments) -> Estimates:

@@ -6,75 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from lagnet.errors import InputError, listing
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """What an estimator returns: source x target arrays, and the effects lag by lag."""
-
-    effects: np.ndarray  # lag x source x target
-    std_errors: np.ndarray  # of the effects' sum over lags
-    t_values: np.ndarray
-    df: float = np.inf  # of the t-values' distribution
-
-    def discoveries(self, level: float) -> np.ndarray:
-        """The pairs that are edges at this false discovery rate."""
-        return q_values(p_values(self.t_values, self.df)) <= level
-
-
-def wald_test(effects: np.ndarray, covariance: np.ndarray, df: float = np.inf) -> Estimate:
-    """Test each pair's effects, given their lag x lag x source x target covariance.
-
-    With one lag this is the t-value. With several it is the normal score of the joint p-value: an
-    F test on `df` degrees of freedom, or chi-squared when `df` is infinite.
-    """
-    lags = len(effects)
-    std_errors = np.sqrt(covariance.sum(axis=(0, 1)))
-    if lags == 1:
-        return Estimate(effects, std_errors, effects[0] / std_errors, df)
-    wald = (effects * solve_pairs(covariance, effects)).sum(axis=0)
-    p = special.chdtrc(lags, wald) if np.isinf(df) else special.fdtrc(lags, df, wald / lags)
-    return Estimate(effects, std_errors, np.where(p > 0, -special.ndtri(p / 2), np.sqrt(wald)))
-
-
-def score_test(effects: np.ndarray, covariance: np.ndarray, df: float) -> Estimate:
-    """The same from a covariance that was computed without the tested effects.
-
-    Its statistic is bounded in a finite sample. It is moved to the scale of a t or F test on `df`
-    degrees of freedom, with which it coincides when the errors' variance is constant.
-    """
-    score = (effects * solve_pairs(covariance, effects)).sum(axis=0)
-    return wald_test(effects, covariance * np.maximum(df + len(effects) - score, 1) / df, df)
-
-
-def solve_pairs(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """Solve a lag x lag system for every pair of source and target (the last two axes)."""
-    if len(vectors) == 1:
-        return vectors / matrices[0]
-    stacked = np.linalg.solve(matrices.transpose(2, 3, 0, 1), vectors.transpose(1, 2, 0)[..., None])
-    return stacked[..., 0].transpose(2, 0, 1)
-
-
-def p_values(t_values: np.ndarray, df: float = np.inf) -> np.ndarray:
-    """Two-sided p-values."""
-    size = -np.abs(t_values)
-    return 2 * (special.ndtr(size) if np.isinf(df) else special.stdtr(df, size))
-
-
-def q_values(p: np.ndarray) -> np.ndarray:
-    """Benjamini-Hochberg adjusted p-values. Cross-coin pairs and own lags are separate families."""
-    q = np.empty_like(p)
-    own = np.eye(len(p), dtype=bool)
-    for family in own, ~own:
-        tests = p[family]
-        order = np.argsort(tests)[::-1]
-        scaled = tests[order] * len(tests) / np.arange(len(tests), 0, -1)
-        tests[order] = np.minimum.accumulate(scaled)
-        q[family] = tests
-    return q
+from lagnet.inference.multiple_testing import p_values, q_values
+from lagnet.inference.wald import Estimate
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError
-from lagnet.networks.full import var
-from lagnet.networks.result import Estimate
-from lagnet.networks.statistics import cross, gini, ratio, spearman
-from lagnet.var.moments import lagged_moments
-from lagnet.var.sample import Sample
+from lagnet.inference.rank_correlation import spearman
+from lagnet.inference.wald import Estimate
+from lagnet.networks.estimators.var import var
+from lagnet.networks.metrics.degrees import cross, gini, ratio
+from lagnet.regression.moments import lagged_moments
+from lagnet.regression.sample import Sample
 
 WINDOWS = 13
 

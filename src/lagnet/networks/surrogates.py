@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lagnet.networks.pairwise import correlation
-from lagnet.networks.statistics import cross, ratio
-from lagnet.var.covariance import implied_moments
-from lagnet.var.moments import Moments
-from lagnet.var.sample import Sample
+from lagnet.networks.estimators.pairwise import correlation
+from lagnet.networks.metrics.degrees import cross, ratio
+from lagnet.regression.moments import Moments
+from lagnet.regression.sample import Sample
+from lagnet.var.autocovariance import implied_moments
 
 FEWEST_PAIRS = 11
 

@@ -64,9 +64,3 @@ def check_present(path: str | Path) -> None:
     with Path(path).open("rb") as file:
         if file.read(21) == b'{"status": "left out"':
             raise LeftOut(read_json(path)["reason"])
-
-
-def inert(cell: Any) -> Any:
-    """Keep a spreadsheet from running text as a formula, by the usual leading apostrophe."""
-    formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if formula else cell

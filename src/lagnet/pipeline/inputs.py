@@ -9,7 +9,7 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from lagnet.market.download.receipts import origin
+from lagnet.io.download.receipts import origin
 from lagnet.pipeline.findings import write_json
 
 

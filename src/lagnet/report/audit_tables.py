@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import listing
-from lagnet.networks.names import TITLES
+from lagnet.networks.metrics.degrees import PROPERTIES, cross
+from lagnet.networks.registry import TITLES
 from lagnet.networks.result import Network
-from lagnet.networks.statistics import PROPERTIES, cross
 
 HEADLINES = {
     "cross_edges": "Cross-coin edges",

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from lagnet.networks.null import exceedance
+from lagnet.inference.multiple_testing import exceedance
 
 ABSENT = "–"
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from lagnet.networks.names import TITLES
-from lagnet.networks.statistics import PROPERTIES, classification, spearman
+from lagnet.inference.rank_correlation import spearman
+from lagnet.networks.metrics.classification import classification
+from lagnet.networks.metrics.degrees import PROPERTIES
+from lagnet.networks.registry import TITLES
 
 STATISTICS = {
     "edges": "Edges, with self-loops",

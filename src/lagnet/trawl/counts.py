@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.market.grid import steps
+from lagnet.panel.grid import steps
 
 MOST_STEPS_A_ROW = 100
 NEGATIVE = -3  # standard errors. A correlation between this and zero is taken as chance

@@ -1,1 +1,1 @@
-"""Vector autoregressions: lagged moments, fits, model search and structural models."""
+"""Vector autoregressions: fits, lag orders, forecasts, tests, search and structural models."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lagnet.var.solve import checked_cholesky
+from lagnet.regression.dependence import checked_cholesky
 
 CRITERIA = ("aic", "bic", "hqc", "fpe")
 

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import special
 
 from lagnet.errors import check_count
-from lagnet.market.grid import steps
+from lagnet.panel.grid import steps
 
 
 def residual_diagnostics(residuals: pd.DataFrame, lags: int = 10) -> pd.DataFrame:

@@ -4,16 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import solve_triangular
 from scipy.special import stdtr
 
 from lagnet.errors import InputError, check_choice, check_count
-from lagnet.market.grid import steps
+from lagnet.panel.grid import steps
+from lagnet.regression.least_squares import least_squares
+from lagnet.regression.moments import Moments, lagged_moments
+from lagnet.regression.sample import Sample, make_sample
 from lagnet.var.criteria import CRITERIA, log_determinant, penalty
 from lagnet.var.diagnostics import residual_diagnostics
-from lagnet.var.factor import factorise
-from lagnet.var.moments import Moments, lagged_moments
-from lagnet.var.sample import Sample, make_sample
 
 TRENDS = ("n", "c", "t", "ct")
 
@@ -173,12 +172,11 @@ def trend_moments(sample: Sample, trend: str) -> Moments:
 def fit_sample(sample: Sample, trend: str = "c") -> VarFit:
     sample.require(len(sample.regressors) + ("c" in trend), "The VAR")
     moments = trend_moments(sample, trend)
-    factor = factorise(sample, moments)
-    root = solve_triangular(factor.triangle, np.eye(len(factor.triangle)), check_finite=False)
-    slopes = root @ factor.projected
+    solution = least_squares(sample, moments)
+    slopes = solution.coefficients
     errors = prediction_errors(sample, moments, slopes)
     intercept = moments.y_mean - moments.x_mean @ slopes
-    return VarFit(sample, trend, slopes, intercept, root @ root.T, moments.x_mean, errors)
+    return VarFit(sample, trend, slopes, intercept, solution.inverse, moments.x_mean, errors)
 
 
 def prediction_errors(sample: Sample, moments: Moments, slopes: np.ndarray) -> np.ndarray:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, check_count
-from lagnet.market.grid import steps
-from lagnet.market.residuals import in_time_order
-from lagnet.market.shift import Shift
 from lagnet.market.weights import Weights, market_weights
-from lagnet.var.moments import Moments, lagged_moments
-from lagnet.var.sample import Sample
+from lagnet.panel.grid import steps
+from lagnet.panel.validation import as_panel
+from lagnet.panel.windows import Shift
+from lagnet.regression.moments import Moments, lagged_moments, pooled
+from lagnet.regression.sample import Sample
 
 MODELS = {"zero": "Zero", "own": "Own lags", "var": "VAR", "ridge": "Ridge"}
 BLOCKS, TESTED = 10, 5  # the rows are cut into equal blocks, and the last few are scored
@@ -55,7 +55,7 @@ def walk_forward(
     """
     check_count("horizon", horizon)
     check_count("lags", lags)
-    targets = in_time_order(targets, "targets")
+    targets = as_panel(targets, "targets")
     shares, position = market_weights(weights, targets.columns).to_numpy(), steps(targets.index)
     features = pd.DataFrame(index=targets.index) if features is None else features
     problem, usable = _problem(targets, features.reindex(targets.index), horizon, lags)
@@ -77,7 +77,8 @@ def walk_forward(
             typical = _or(problem.features.iloc[piece].mean().to_numpy(float), typical)
             rows = begin + np.flatnonzero(observed[piece])
             if len(rows):
-                moments = _pooled(moments, problem.moments(rows, typical))
+                new = problem.moments(rows, typical)
+                moments = pooled(moments, new) if moments else new
         trained, rows = max(cut, trained), start + np.flatnonzero(usable[start:stop])
         if moments is None:
             continue
@@ -136,22 +137,6 @@ def _forecasts(
     if size < len(gram):
         roots, parts, turned = rotated(len(gram))
     return made, (parts / (roots + penalty) @ turned for penalty in PENALTIES)
-
-
-def _pooled(a: Moments | None, b: Moments) -> Moments:
-    """The moments of two samples taken together."""
-    if a is None:
-        return b
-    n, dx, dy = a.n + b.n, b.x_mean - a.x_mean, b.y_mean - a.y_mean
-    weight = a.n * b.n / n
-    return Moments(
-        a.xx + b.xx + weight * np.outer(dx, dx),
-        a.xy + b.xy + weight * np.outer(dx, dy),
-        a.yy + b.yy + weight * np.outer(dy, dy),
-        a.x_mean + dx * b.n / n,
-        a.y_mean + dy * b.n / n,
-        n,
-    )
 
 
 def _or(values: np.ndarray, default: np.ndarray | float) -> np.ndarray:

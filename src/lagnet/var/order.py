@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, check_count
+from lagnet.regression.dependence import check_residuals
+from lagnet.regression.least_squares import factorise
+from lagnet.regression.sample import Sample, make_sample
 from lagnet.var.criteria import CRITERIA, log_determinant, penalty
-from lagnet.var.factor import factorise
 from lagnet.var.fit import lagged_exog, trend_moments, with_trend
-from lagnet.var.sample import Sample, make_sample
-from lagnet.var.solve import check_residuals
 
 
 def select_order(

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.special import chdtrc, fdtrc
 
 from lagnet.errors import InputError, check_count, listing
-from lagnet.market.grid import steps
+from lagnet.panel.grid import steps
 from lagnet.var.fit import VarFit, fit_var
 
 

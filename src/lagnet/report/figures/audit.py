@@ -7,8 +7,8 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lagnet.networks.names import PAPER_METHODS, TITLES
-from lagnet.networks.result import p_values
+from lagnet.inference.multiple_testing import p_values
+from lagnet.networks.registry import PAPER_METHODS, TITLES
 from lagnet.report import style
 from lagnet.report.style import BLUE, ORANGE, notice, panels
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from lagnet.networks.names import TITLES
+from lagnet.networks.registry import TITLES
 from lagnet.report.style import BLUE, GREY, METHOD_COLOURS, panels, shared_legend
 
 

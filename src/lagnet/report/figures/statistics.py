@@ -7,8 +7,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lagnet.networks.names import PAPER_METHODS, TITLES
-from lagnet.networks.statistics import ccdf, cross, lorenz
+from lagnet.networks.metrics.degrees import ccdf, cross, lorenz
+from lagnet.networks.registry import PAPER_METHODS, TITLES
 from lagnet.report import style
 from lagnet.report.style import METHOD_COLOURS, notice, panels
 

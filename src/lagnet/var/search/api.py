@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lagnet.var.search.methods import solve
-from lagnet.var.search.problem import Model, make_problem, with_weights
+from lagnet.var.search.problem import SearchResult, make_problem, with_weights
 
 
 def search_var(
@@ -17,7 +17,7 @@ def search_var(
     evaluations: int | None = None,
     zeros: bool = True,
     weighted: bool = True,
-) -> Model:
+) -> SearchResult:
     """Find the lags, the roles of the series and the zero coefficients that minimise a criterion.
 
     Every candidate explains all of `data` on the same rows, and scores the sum over equations of

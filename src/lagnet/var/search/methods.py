@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from lagnet.errors import InputError, check_choice, check_count
 from lagnet.var.search.moves import Search, Spent, survivors
-from lagnet.var.search.problem import Model, Problem
+from lagnet.var.search.problem import Problem, SearchResult
 from lagnet.var.search.spaces import Configurations, Zeros
 
 MOST_ENUMERATED = 2**22
@@ -80,7 +80,7 @@ HEURISTICS = {method.__name__: method for method in (genetic, scatter, grasp, ta
 METHODS = HEURISTICS | {"exhaustive": exhaustive}
 
 
-def best_of(problem: Problem, structures: list[np.ndarray]) -> Model:
+def best_of(problem: Problem, structures: list[np.ndarray]) -> SearchResult:
     """Pool independent searches: each equation takes the best subset that any of them found."""
     space = Zeros(problem)
     found = [(bits[None], space.score(np.arange(space.parts), bits)[None]) for bits in structures]
@@ -93,7 +93,7 @@ def solve(
     seed: int = 0,
     evaluations: int | None = None,
     zeros: bool = True,
-) -> Model:
+) -> SearchResult:
     """Run one search, with a progress bar if it lasts."""
     check_choice("method", method, METHODS)
     check_count("seed", seed, least=0)

@@ -7,13 +7,13 @@ import pandas as pd
 from scipy.linalg import solve_triangular
 
 from lagnet.errors import InputError, check_choice, check_count, listing
+from lagnet.regression.dependence import check_residuals
+from lagnet.regression.least_squares import Factor, factorise
+from lagnet.regression.moments import Moments, lagged_moments
+from lagnet.regression.sample import Sample, make_sample
+from lagnet.regression.volatility import shared_weights
 from lagnet.var.criteria import CRITERIA, log_determinant, penalty
-from lagnet.var.factor import Factor, factorise
 from lagnet.var.fit import lagged_exog, prediction_errors
-from lagnet.var.moments import Moments, lagged_moments
-from lagnet.var.sample import Sample, make_sample
-from lagnet.var.search.weights import volatility_weights
-from lagnet.var.solve import check_residuals
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Problem:
             return penalty("bic", parameters, n) + 2 * np.log(count) * (parameters - 1) / n
         return penalty(self.criterion, parameters, n)
 
-    def fit(self, structure: np.ndarray) -> "Model":
+    def fit(self, structure: np.ndarray) -> "SearchResult":
         """Least squares for each equation, by QR on the triangle."""
         factor, slopes = self.factor, np.zeros(structure.T.shape)
         if structure.all():
@@ -57,11 +57,13 @@ class Problem:
                 q, r = np.linalg.qr(factor.triangle[:, chosen])
                 slopes[chosen, target] = np.linalg.solve(r, factor.projected[:, target] @ q)
         missed = factor.projected - factor.triangle @ slopes
-        return Model(self, structure, slopes, (factor.rest + missed.T @ missed) / self.sample.n)
+        return SearchResult(
+            self, structure, slopes, (factor.rest + missed.T @ missed) / self.sample.n
+        )
 
 
 @dataclass(frozen=True)
-class Model:
+class SearchResult:
     """A structure, fitted."""
 
     problem: Problem
@@ -117,7 +119,7 @@ class Model:
         """The longest lag at which an independent series drives another."""
         return self._longest(self._independent())
 
-    def rescore(self, coefficients: np.ndarray) -> "Model":
+    def rescore(self, coefficients: np.ndarray) -> "SearchResult":
         """The model with the zeros of `coefficients`, on the same rows with the same weights."""
         layout, structure = self.problem.layout, np.zeros_like(self.structure)
         if np.shape(coefficients) != (shape := (*layout.shape, len(structure))):
@@ -170,7 +172,7 @@ def with_weights(problem: Problem) -> Problem:
     """Weight the rows of an unweighted problem by past volatility, if its data ask for that."""
     sample, factor = problem.sample, problem.factor
     slopes = solve_triangular(factor.triangle, factor.projected)
-    weights = volatility_weights(prediction_errors(sample, problem.moments, slopes))
+    weights = shared_weights(prediction_errors(sample, problem.moments, slopes))
     if weights is None:
         return problem
     moments = lagged_moments(sample, weights)

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError
+from lagnet.regression.sample import Sample, make_sample
 from lagnet.var.fit import prediction_errors
 from lagnet.var.order import log_criteria
-from lagnet.var.sample import Sample, make_sample
 from lagnet.var.search.methods import solve
-from lagnet.var.search.problem import Model, sample_problem, with_weights
+from lagnet.var.search.problem import SearchResult, sample_problem, with_weights
 
 TRAINING_SHARE = 0.8
 CONSTANT, OWN, FULL, WEIGHTED_FULL = "Constant", "Own lags", "Full", "Full, weighted"
@@ -41,7 +41,7 @@ def criteria_by_order(returns: pd.DataFrame, most: int) -> pd.DataFrame:
     return log_criteria(next(s for s in samples if s.n >= 2 * (len(s.regressors) + 1)))
 
 
-def rivals(sample: Sample, criterion: str, seed: int, evaluations: int) -> dict[str, Model]:
+def rivals(sample: Sample, criterion: str, seed: int, evaluations: int) -> dict[str, SearchResult]:
     """Fixed structures and the hybrid's, with and without weights, all scored by `criterion`."""
     plain = sample_problem(sample, criterion)
     weighted = with_weights(plain)
@@ -58,7 +58,7 @@ def rivals(sample: Sample, criterion: str, seed: int, evaluations: int) -> dict[
     }
 
 
-def describe(models: dict[str, Model]) -> pd.DataFrame:
+def describe(models: dict[str, SearchResult]) -> pd.DataFrame:
     rows = [(m.structure.sum(), m.adjacency.to_numpy().sum(), m.score) for m in models.values()]
     return pd.DataFrame(rows, list(models), ["coefficients", "links", "score"])
 
@@ -102,7 +102,7 @@ def compare_methods(curves: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(rows, list(curves), ["mean", "best", "worst", "near"])
 
 
-def coefficient_table(model: Model) -> pd.DataFrame:
+def coefficient_table(model: SearchResult) -> pd.DataFrame:
     """The coefficients that are not zero, one a row."""
     lag, source, target = at = np.nonzero(model.coefficients)
     names = {"source": model.problem.sources[source], "target": model.problem.sample.names[target]}

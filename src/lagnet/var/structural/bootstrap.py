@@ -12,10 +12,10 @@ import numpy as np
 from scipy.special import ndtr, stdtrit
 
 from lagnet.errors import InputError, check_count
-from lagnet.market.simulate import propagate
+from lagnet.panel.recursions import propagate
+from lagnet.regression.dependence import DEPENDENT
+from lagnet.regression.moments import Moments, lagged_moments
 from lagnet.var.fit import VarFit
-from lagnet.var.moments import Moments, lagged_moments
-from lagnet.var.solve import DEPENDENT
 from lagnet.var.structural.responses import largest_root
 
 STRETCH = 256

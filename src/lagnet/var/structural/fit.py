@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, check_choice, check_count
+from lagnet.regression.dependence import checked_cholesky
 from lagnet.var.fit import VarFit
-from lagnet.var.solve import checked_cholesky
 from lagnet.var.structural import likelihood
 from lagnet.var.structural.bootstrap import bands, default_block, resample, unbiased
 from lagnet.var.structural.pattern import Pattern, make_pattern

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.market.simulate import propagate
+from lagnet.panel.recursions import propagate
 from lagnet.var.fit import fit_var
 from lagnet.var.structural.responses import (
     connectedness,

@@ -1,0 +1,1 @@
+"""From estimates to findings: Wald tests, multiple testing and bootstrap nulls."""

@@ -1,0 +1,34 @@
+"""P-values, and their adjustment for the number of pairs that are tested."""
+
+import numpy as np
+import scipy  # whose `stats` is slow to load, and loads on first use
+from scipy import special
+
+
+def p_values(t_values: np.ndarray, df: float = np.inf) -> np.ndarray:
+    """Two-sided p-values."""
+    size = -np.abs(t_values)
+    return 2 * (special.ndtr(size) if np.isinf(df) else special.stdtr(df, size))
+
+
+def q_values(p: np.ndarray) -> np.ndarray:
+    """Benjamini-Hochberg adjusted p-values. Cross-coin pairs and own lags are separate families."""
+    q = np.empty_like(p)
+    own = np.eye(len(p), dtype=bool)
+    for family in own, ~own:
+        q[family] = scipy.stats.false_discovery_control(p[family]) if family.any() else 1
+    return q
+
+
+def exceedance(null: np.ndarray, observed: np.ndarray | float) -> np.ndarray:
+    """Monte Carlo p-values: how often the null's draws, and the observation, are as large."""
+    draws = np.sort(null[~np.isnan(null)])
+    p = (1 + len(draws) - np.searchsorted(draws, observed)) / (1 + len(draws))
+    return np.where(np.isnan(observed) | (len(draws) == 0), np.nan, p)
+
+
+def largest_cross(t_values: np.ndarray) -> float:
+    """The statistic behind family-wise control: the largest |t| between different coins."""
+    size = np.abs(t_values)
+    np.fill_diagonal(size, 0)
+    return float(size.max())

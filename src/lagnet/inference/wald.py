@@ -1,0 +1,48 @@
+"""Tests of each source's effects on each target, and the estimate that holds them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from lagnet.inference.multiple_testing import p_values, q_values
+from lagnet.regression.least_squares import solve_pairs
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What an estimator returns: source x target arrays, and the effects lag by lag."""
+
+    effects: np.ndarray  # lag x source x target
+    std_errors: np.ndarray  # of the effects' sum over lags
+    t_values: np.ndarray
+    df: float = np.inf  # of the t-values' distribution
+
+    def discoveries(self, level: float) -> np.ndarray:
+        """The pairs that are edges at this false discovery rate."""
+        return q_values(p_values(self.t_values, self.df)) <= level
+
+
+def wald_test(effects: np.ndarray, covariance: np.ndarray, df: float = np.inf) -> Estimate:
+    """Test each pair's effects, given their lag x lag x source x target covariance.
+
+    With one lag this is the t-value. With several it is the normal score of the joint p-value: an
+    F test on `df` degrees of freedom, or chi-squared when `df` is infinite.
+    """
+    lags = len(effects)
+    std_errors = np.sqrt(covariance.sum(axis=(0, 1)))
+    if lags == 1:
+        return Estimate(effects, std_errors, effects[0] / std_errors, df)
+    wald = (effects * solve_pairs(covariance, effects)).sum(axis=0)
+    p = special.chdtrc(lags, wald) if np.isinf(df) else special.fdtrc(lags, df, wald / lags)
+    return Estimate(effects, std_errors, np.where(p > 0, -special.ndtri(p / 2), np.sqrt(wald)))
+
+
+def score_test(effects: np.ndarray, covariance: np.ndarray, df: float) -> Estimate:
+    """The same from a covariance that was computed without the tested effects.
+
+    Its statistic is bounded in a finite sample. It is moved to the scale of a t or F test on `df`
+    degrees of freedom, with which it coincides when the errors' variance is constant.
+    """
+    score = (effects * solve_pairs(covariance, effects)).sum(axis=0)
+    return wald_test(effects, covariance * np.maximum(df + len(effects) - score, 1) / df, df)

@@ -1,0 +1,1 @@
+"""One module an estimator. `lagnet.networks.registry` lists them."""

@@ -1,0 +1,106 @@
+"""What the weighted VAR starts from: volatility forecasts, a sparse VAR and a market factor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import blas
+
+from lagnet.regression.dependence import check_distinct, check_varies, checked_inverse
+from lagnet.regression.moments import first_component, lagged_moments
+from lagnet.regression.sample import Sample
+from lagnet.regression.stepwise import Selection
+from lagnet.regression.volatility import VolatilityForecast
+
+SELECTION_LEVEL = 1e-4
+LEAST_OWN_SHARE = 0.05  # of a coin's variance, so that no single coin becomes the market
+
+
+@dataclass(frozen=True)
+class Market:
+    """One factor of the residuals, each divided by its `scale`."""
+
+    scale: np.ndarray
+    portfolio: np.ndarray  # the market is this combination of the coins
+    betas: np.ndarray
+    sizes: np.ndarray  # standard deviations of each coin's own part and, last, of the market
+    impurity: float  # the share of the portfolio's variance that is its coins' own noise
+    overlap: np.ndarray  # that noise's correlation from coin to coin, with a zero diagonal
+
+    def split(self, residuals: np.ndarray) -> np.ndarray:
+        """Each coin's own part and then the market (series x time), all of about unit size."""
+        parts = np.empty((len(self.sizes), residuals.shape[1]))
+        parts[-1] = self.portfolio / self.scale / self.sizes[-1] @ residuals
+        np.multiply(residuals, (1 / (self.scale * self.sizes[:-1]))[:, None], out=parts[:-1])
+        loadings = self.betas * self.sizes[-1] / self.sizes[:-1]
+        blas.dger(-1, parts[-1], loadings, a=parts[:-1].T, overwrite_a=True)
+        return parts
+
+
+@dataclass(frozen=True)
+class FirstFit:
+    """A stepwise VAR with one set of weights for all equations."""
+
+    weights: np.ndarray
+    x_mean: np.ndarray
+    y_mean: np.ndarray
+    inverse: np.ndarray  # of the weighted X'X
+    slopes: sparse.csr_array  # target x regressor
+    df: np.ndarray  # by target
+    market: Market
+
+
+def first_fit(sample: Sample) -> FirstFit:
+    sample.require(2 * (sample.lags + len(sample.exog_names)) + 7, "The weighted VAR")
+    weights = _common_weights(sample)
+    moments = lagged_moments(sample, weights)
+    ridge = max(0, 2 * len(moments.xx) / sample.n - 1)
+    check_distinct(moments.yy, sample.names)
+    inverse = checked_inverse(moments.xx + np.diag(ridge * np.diag(moments.xx)), sample.regressors)
+    selection = Selection(sample, moments, SELECTION_LEVEL)
+    slopes, df = np.zeros_like(moments.xy), np.empty(len(sample.names))
+    for target in range(len(df)):
+        sources = selection.forward(target)
+        slopes[selection.columns(sources), target] = selection.solve(target, sources)[0]
+        df[target] = selection.df(len(sources))
+    chosen = sparse.csr_array(slopes.T)
+    products = chosen @ ((chosen @ moments.xx).T / 2 - moments.xy)
+    products += products.T + moments.yy
+    market = _market(products, sample.n)
+    return FirstFit(weights, moments.x_mean, moments.y_mean, inverse, chosen, df, market)
+
+
+def _common_weights(sample: Sample) -> np.ndarray:
+    """From the forecast size of the average coin's move. Their mean is 1."""
+    level = np.median(sample.values[sample.rows[:: max(1, sample.n // 100)]], axis=0)
+    size, scale = np.zeros(sample.n), np.empty(len(level))
+    for k, series in enumerate(sample.values.T):
+        moves = np.abs(series[sample.rows] - level[k])
+        scale[k] = moves.mean()
+        size += moves / (scale[k] or 1)
+    check_varies(scale, list(sample.names))
+    weights = VolatilityForecast().inverse(size[None] / len(level))[0] ** 2
+    return weights / weights.mean()
+
+
+def _market(products: np.ndarray, n: int) -> Market:
+    """Factor analysis by EM, from the residuals' cross-products."""
+    root = np.sqrt(np.diag(products))
+    correlation = products / root / root[:, None]
+    loadings = first_component(correlation)
+    loadings *= 0.7 / np.abs(loadings).max()
+    for _ in range(30):
+        ratios = loadings / np.maximum(1 - loadings**2, LEAST_OWN_SHARE)
+        strength = ratios @ loadings
+        scores = ratios / (1 + strength)
+        moved = correlation @ scores
+        loadings = moved / (1 / (1 + strength) + scores @ moved)
+    portfolio = ratios / strength
+    variance = portfolio @ correlation @ portfolio
+    betas = correlation @ portfolio / variance
+    sizes = np.sqrt(np.r_[np.maximum(1 - betas**2 * variance, 1e-12), variance])
+    correlation -= np.outer(betas, betas * variance * strength / (1 + strength))
+    own = np.sqrt(np.diag(correlation))
+    correlation /= np.outer(own, own)
+    np.fill_diagonal(correlation, 0)
+    return Market(root / np.sqrt(n), portfolio, betas, sizes, 1 / (1 + strength), correlation)

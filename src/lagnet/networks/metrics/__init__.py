@@ -1,0 +1,1 @@
+"""Statistics of a network, given as a boolean matrix with row = source. Undefined ones are NaN."""

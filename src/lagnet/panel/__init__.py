@@ -1,0 +1,1 @@
+"""What every table of series is checked and indexed by: validation, time grids and windows."""

@@ -1,0 +1,1 @@
+"""Lagged regressions: samples, moments, least squares, robust errors and volatility weights."""

@@ -1,0 +1,65 @@
+"""Forecasts of volatility from earlier steps, as weights for a regression.
+
+`VolatilityForecast` is a fixed blend for each series. `shared_weights` fits one blend for all of
+them by maximum likelihood, which a search needs so that its scores stay likelihoods.
+"""
+
+import numpy as np
+
+from lagnet.panel.recursions import moving_average
+
+
+class VolatilityForecast:
+    """Weights from earlier steps alone, for series of about unit size that arrive in pieces.
+
+    A series' size is forecast by moving averages of its own, with half-lives of 2 and 24 steps,
+    and of all the series', with a half-life of 1. A constant bounds the weight of a stale price.
+    """
+
+    def __init__(self) -> None:
+        self._latest: dict[int, np.ndarray] = {}
+
+    def inverse(self, errors: np.ndarray) -> np.ndarray:
+        """One over the forecast, for the next piece (series x time)."""
+        size = np.abs(errors)
+        forecast = self._before(size, 2)
+        forecast *= 0.37 / 0.25
+        forecast += self._before(size, 24)
+        forecast += (0.33 * self._before(size.mean(axis=0, keepdims=True), 1) + 0.05) / 0.25
+        return np.divide(1 / 0.25, forecast, out=forecast)
+
+    def _before(self, size: np.ndarray, half_life: int) -> np.ndarray:
+        start = self._latest.get(half_life, 1.0)
+        means, self._latest[half_life] = moving_average(size, half_life, start)
+        return means
+
+
+HALF_LIVES = (2, 12, 72)  # in rows
+
+
+def shared_weights(errors: np.ndarray) -> np.ndarray | None:
+    """One over a forecast of the variance that all series share, or None if it is not worth having.
+
+    The forecast mixes a constant with earlier rows' mean square and squared mean. The weights have
+    a geometric mean of 1, so weighted and unweighted criteria are likelihoods of the same data.
+    """
+    scaled = errors / np.abs(errors).mean(axis=0)
+    size, market = (scaled**2).mean(axis=1), scaled.mean(axis=1) ** 2
+    recent = [_mean_so_far(size, half_life) for half_life in HALF_LIVES]
+    known = np.column_stack([np.ones(len(size)), market, size, *recent])
+    past = np.vstack([known.mean(axis=0), known[:-1]])
+    shares = np.full(past.shape[1], 1 / past.shape[1])
+    for _ in range(100):  # multiplicative steps to the Gaussian likelihood's non-negative maximum
+        weights = 1 / (past @ shares)
+        shares *= ((size * weights**2) @ past) / (weights @ past)
+    weights /= np.exp(np.log(weights).mean())
+    # Judged by BIC as if for one series, since the series move together.
+    gain = len(size) * np.log(size.sum() / (size @ weights))
+    return weights if gain > (len(shares) - 1) * np.log(len(size)) else None
+
+
+def _mean_so_far(values: np.ndarray, half_life: float) -> np.ndarray:
+    """The exponential mean up to and including each row, over the rows that there have been."""
+    sums = np.pad([values, np.ones(len(values))], ((0, 0), (0, 1)))
+    total, weight = moving_average(sums, half_life, 0)[0][:, 1:]
+    return total / weight
