@@ -1,6 +1,8 @@
 """Tests of a fitted VAR as a whole, as in Lütkepohl (2005) and R's vars.
 
-All but the test for changing volatility assume that volatility is constant.
+The tests of causality and autocorrelation take `errors`. "classical" assumes constant volatility,
+as vars does, "robust" gives a score test that does not, and "auto" is classical only where the
+residuals show neither heavy tails nor changing volatility.
 """
 
 from collections.abc import Sequence
@@ -10,9 +12,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, fdtrc
 
-from lagnet.errors import InputError, check_count, listing
+from lagnet.errors import InputError, check_choice, check_count, listing
 from lagnet.panel.grid import steps
 from lagnet.var.fit import VarFit, fit_var
+from lagnet.var.volatility import ERRORS, is_calm, whitened
+
+PRODUCTS_AT_ONCE = 400
 
 
 class Verdict(NamedTuple):
@@ -29,12 +34,21 @@ def _f(statistic: float, df: tuple[int, int]) -> Verdict:
     return Verdict(float(statistic), df, float(fdtrc(*df, statistic)))
 
 
-def causality(fit: VarFit, causes: Sequence[object]) -> dict[str, Verdict]:
+def causality(fit: VarFit, causes: Sequence[object], errors: str = "auto") -> dict[str, Verdict]:
     """Whether some series predict the others ("granger") or move with them ("instantaneous")."""
     chosen = fit.names.isin(causes)
     if chosen.all() or not 0 < chosen.sum() == len(causes):
         raise InputError(f"causes must list some, but not all, of {listing(fit.names)}.")
     sigma, rows = fit.sigma.to_numpy(), np.flatnonzero(np.tile(chosen, fit.lags))
+    if _is_robust(fit, errors):
+        design = _design(fit)
+        tested = _net_of(design[:, rows], np.delete(design, rows, axis=1))
+        restricted = fit.errors[:, ~chosen] + tested @ fit.slopes[rows][:, ~chosen]
+        pairs = {
+            "granger": (tested, restricted),
+            "instantaneous": (fit.errors[:, chosen], fit.errors[:, ~chosen]),
+        }
+        return {name: _score_test(*pair) for name, pair in pairs.items()}
     own, shared, rest = sigma[chosen][:, chosen], sigma[chosen][:, ~chosen], ~chosen
     slopes, others = fit.slopes[rows][:, rest], sigma[rest][:, rest]
     wald = np.vdot(
@@ -47,25 +61,33 @@ def causality(fit: VarFit, causes: Sequence[object]) -> dict[str, Verdict]:
     }
 
 
-def portmanteau(fit: VarFit, lags: int = 16, adjusted: bool = False) -> Verdict:
+def portmanteau(
+    fit: VarFit, lags: int = 16, adjusted: bool = False, errors: str = "auto"
+) -> Verdict:
     """Whether the residuals are autocorrelated at any of many lags."""
     check_count("lags", lags, least=fit.lags + 1)
-    white = _whitened(fit.errors)
-    sizes = [((white.T @ _lagged(fit, white, lag)) ** 2).sum() for lag in range(1, lags + 1)]
     fit.sample.require(lags, "The test")
+    white, df = whitened(fit.errors), len(fit.names) ** 2 * (lags - fit.lags)
+    past = (_lagged(fit, white, lag) for lag in range(1, lags + 1))
+    if _is_robust(fit, errors):
+        return chi_squared(sum(_score_test(earlier, white).statistic for earlier in past), df)
+    sizes = [((white.T @ earlier) ** 2).sum() for earlier in past]
     statistic = (sizes / (fit.nobs - adjusted * np.arange(1, lags + 1))).sum()
-    return chi_squared(statistic, len(fit.names) ** 2 * (lags - fit.lags))
+    return chi_squared(statistic, df)
 
 
-def breusch_godfrey(fit: VarFit, lags: int = 5, adjusted: bool = False) -> Verdict:
+def breusch_godfrey(
+    fit: VarFit, lags: int = 5, adjusted: bool = False, errors: str = "auto"
+) -> Verdict:
     """The same for a few lags, by regression. `adjusted` gives Edgerton and Shukur's F test."""
     check_count("lags", lags)
-    white, width = _whitened(fit.errors), len(fit.names)
+    white, width = whitened(fit.errors), len(fit.names)
     added = width * lags
     fit.sample.require(fit.nobs - fit.df_resid + added + width, "The test")
     past = [_lagged(fit, white, lag) for lag in range(1, lags + 1)]
-    own = np.vstack([x for _, x, _ in fit.sample.chunks()]) - fit.x_mean
-    basis = np.linalg.qr(np.hstack([own, *past, np.ones((fit.nobs, int("c" in fit.trend)))]))[0]
+    if _is_robust(fit, errors):
+        return _score_test(_net_of(np.hstack(past), _design(fit)), white)
+    basis = np.linalg.qr(np.hstack([_design(fit), *past]))[0]
     explained = np.linalg.svdvals(basis.T @ white) ** 2 / fit.nobs
     if not adjusted:
         return chi_squared(fit.nobs * explained.sum(), width * added)
@@ -78,7 +100,7 @@ def breusch_godfrey(fit: VarFit, lags: int = 5, adjusted: bool = False) -> Verdi
 
 def normality(fit: VarFit) -> Verdict:
     """Jarque and Bera's test of the Cholesky shocks' skewness and kurtosis."""
-    white = _whitened(fit.errors - fit.errors.mean(axis=0))
+    white = whitened(fit.errors - fit.errors.mean(axis=0))
     parts = (white**3).mean(axis=0) ** 2 / 6 + ((white**4).mean(axis=0) - 3) ** 2 / 24
     return chi_squared(fit.nobs * parts.sum(), 2 * len(fit.names))
 
@@ -86,7 +108,7 @@ def normality(fit: VarFit) -> Verdict:
 def changing_volatility(fit: VarFit, lags: int = 5) -> Verdict:
     """The multivariate ARCH test: whether the residuals' products predict their own future."""
     check_count("lags", lags)
-    white = _whitened(fit.errors - fit.errors.mean(axis=0))
+    white = whitened(fit.errors - fit.errors.mean(axis=0))
     i, j = np.triu_indices(len(fit.names))
     products = pd.DataFrame(white[:, i] * white[:, j], fit.residuals.index)
     second = fit_var(products, lags)
@@ -95,8 +117,37 @@ def changing_volatility(fit: VarFit, lags: int = 5) -> Verdict:
     return chi_squared(second.nobs * len(i) - left, lags * len(i) ** 2)
 
 
-def _whitened(errors: np.ndarray) -> np.ndarray:
-    return errors @ np.linalg.inv(np.linalg.cholesky(errors.T @ errors / len(errors))).T
+def _is_robust(fit: VarFit, errors: str) -> bool:
+    check_choice("errors", errors, ERRORS)
+    if errors != "auto":
+        return errors == "robust"
+    return fit.df_resid >= len(fit.names) and not is_calm(fit.errors)
+
+
+def _score_test(left: np.ndarray, right: np.ndarray) -> Verdict:
+    """Whether every product of a column of `left` and one of `right` has mean zero.
+
+    The products are scaled by their own covariance about zero, so a few large rows cannot decide.
+    Where they are too many for one covariance, each batch has its own.
+    """
+    left, right = (np.linalg.qr(side)[0] for side in (left, right))
+    together, statistic = max(1, min(PRODUCTS_AT_ONCE, len(left) // 4) // right.shape[1]), 0.0
+    for first in range(0, left.shape[1], together):
+        products = (left[:, first : first + together, None] * right[:, None]).reshape(len(left), -1)
+        totals = products.sum(axis=0)
+        statistic += totals @ np.linalg.pinv(products.T @ products, hermitian=True) @ totals
+    return chi_squared(statistic, left.shape[1] * right.shape[1])
+
+
+def _design(fit: VarFit) -> np.ndarray:
+    """The regressors, with the constant last."""
+    varying = np.vstack([x for _, x, _ in fit.sample.chunks()]) - fit.x_mean
+    return np.hstack([varying, np.ones((fit.nobs, int("c" in fit.trend)))])
+
+
+def _net_of(columns: np.ndarray, others: np.ndarray) -> np.ndarray:
+    basis = np.linalg.qr(others)[0]
+    return columns - basis @ (basis.T @ columns)
 
 
 def _lagged(fit: VarFit, errors: np.ndarray, lag: int) -> np.ndarray:

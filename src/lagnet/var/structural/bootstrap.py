@@ -20,6 +20,7 @@ from lagnet.var.structural.responses import largest_root
 
 STRETCH = 256
 VALUES_AT_ONCE = 1_000_000
+DRIFTING = 1.3  # how far blocks understate errors where correlations drift, as on real returns
 
 
 def default_block(fit: VarFit) -> int:
@@ -49,10 +50,10 @@ def resample(fit: VarFit, draws: int, seed: int, block: int) -> tuple[np.ndarray
     for start in range(0, draws, together):
         moments = reduce(_pooled, _stretches(fit, firsts[start : start + together].T, block))
         moments = moments if "c" in fit.trend else moments.about_zero()
-        usable = _regular(moments.xx)
+        usable = regular(moments.xx)
         solved = np.linalg.solve(moments.xx[usable], moments.xy[usable])
         sigma = (moments.yy[usable] - moments.xy[usable].mT @ solved) / fit.df_resid
-        usable = _regular(sigma)
+        usable = regular(sigma)
         slopes.append(solved[usable, :size].reshape(usable.sum(), fit.lags, width, width))
         sigmas.append(sigma[usable])
     return np.concatenate(slopes), np.concatenate(sigmas)
@@ -72,6 +73,18 @@ def unbiased(
     slopes = np.array([_less(draw, shift) for draw in slopes]) if stable else slopes - shift
     stretch = np.linalg.solve(sigmas.mean(axis=0), fit.sigma.to_numpy())
     return slopes, stretch.T @ sigmas @ stretch
+
+
+def spread_out(
+    fit: VarFit, slopes: np.ndarray, sigmas: np.ndarray, drift: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Move draws away from the estimate: covariances by the power `drift`, to stay positive."""
+    if drift == 1 or not len(slopes):
+        return slopes, sigmas
+    root = np.linalg.cholesky(fit.sigma.to_numpy())
+    values, axes = np.linalg.eigh(np.linalg.solve(root, np.linalg.solve(root, sigmas).mT))
+    factors = root @ axes * values[:, None].clip(1e-2, 1e2) ** (drift / 2)
+    return DRIFTING * slopes + (1 - DRIFTING) * slopes.mean(axis=0), factors @ factors.mT
 
 
 def _less(coefficients: np.ndarray, bias: np.ndarray) -> np.ndarray:
@@ -125,7 +138,7 @@ def _pooled(a: Moments, b: Moments) -> Moments:
     )
 
 
-def _regular(grams: np.ndarray) -> np.ndarray:
+def regular(grams: np.ndarray) -> np.ndarray:
     """Which matrices of cross-products are safely positive definite."""
     with np.errstate(all="ignore"):
         spread = np.sqrt(np.diagonal(grams, axis1=1, axis2=2))[..., None]
