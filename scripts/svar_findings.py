@@ -9,34 +9,26 @@ from lagnet.inference.rank_correlation import spearman
 from lagnet.pipeline.findings import Table, save_findings
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
+from lagnet.var.structural import study
 
 job = current_job("svar_findings")
 models, adjacency = load(job.input["models"]), load(job.input["adjacency"])
 names, tutorial, numbers = models["names"], models["tutorial"], models["numbers"]
 
 # %% [markdown]
-# The tutorial's example against its truth, and the tests of over-identifying restrictions.
+# The tutorial's bands against its truth, and the coins' lagged responses against zero.
 
 # %%
-_, lower, upper = tutorial["responses"]
-inside = (lower <= tutorial["truth"]) & (tutorial["truth"] <= upper)
-numbers |= {
-    "example_observations": tutorial["observations"],
-    "example_covered_share": inside[lower < upper].mean(),
-    "overidentified": bool(models["test"]),
-}
-for prefix, test in ("example_", tutorial["test"]), ("", models["test"] or [np.nan] * 3):
-    statistic, df, p = test
-    numbers |= {f"{prefix}lr": statistic, f"{prefix}df": df, f"{prefix}p": p}
-    numbers[f"{prefix}rejected"] = p < 0.05
+lagged = models["responses"][1:, 1 : 1 + numbers["lags"]]
+numbers |= study.band_numbers(tutorial["responses"][1:], tutorial["truth"], lagged)
+numbers["example_observations"] = tutorial["observations"]
 
 # %% [markdown]
 # The first coin's shock, and how far its share of the others' variance depends on the ordering.
 
 # %%
-values, lower, upper = models["responses"]
+values = models["responses"][0]
 others = ~np.eye(len(names), dtype=bool)
-clear = ((lower > 0) | (upper < 0))[1 : 1 + numbers["lags"], others]
 in_others = (models["orderings"] * others).sum(axis=1) / (len(names) - 1)
 own_model = (models["shares"] * others).sum(axis=0) / (len(names) - 1)
 numbers |= {
@@ -48,8 +40,6 @@ numbers |= {
     "most_impact": 100 * values[0, 1:, 0].max(),
     "largest_later": 100 * np.abs(values[1:, 1:, 0]).max(),
     "at_once_share": (values[0] ** 2).sum() / (values**2).sum(),
-    "pairs": clear.size,
-    "clear_pairs": clear.sum(),
     "any_failed": numbers["failed"] > 0,
     "orderings": len(in_others),
     "first_share": own_model[0],
@@ -82,9 +72,12 @@ numbers |= {
 spillovers = pd.DataFrame(100 * models["connectedness"], columns=[*names, "From\nothers"])
 spillovers.insert(0, "Variance\nof", [*names, "To others", "Net"], allow_duplicates=True)
 tables = {
-    "svar_example": Table(tutorial["table"], dict.fromkeys(tutorial["table"], 3)),
+    "svar_example": Table(study.printable(tutorial["table"]), dict.fromkeys(tutorial["table"], 3)),
     "svar_estimates": Table(
-        models["estimates"].set_axis(["Entry", "Estimate", "Standard error"], axis=1), most_rows=15
+        study.printable(models["estimates"]).set_axis(
+            ["Entry", "Estimate", "Standard error"], axis=1
+        ),
+        most_rows=15,
     ),
     "svar_connectedness": Table(spillovers, dict.fromkeys(spillovers, 1)),
 }

@@ -33,6 +33,7 @@ def banded(paths: Paths) -> np.ndarray:
 example = fit_var(study.tutorial_series(seed), trend="n")
 unit_lower = np.eye(3) + np.tril(np.full((3, 3), np.nan), -1)
 a_model, b_model = fit_svar(example, unit_lower, np.eye(3)), fit_svar(example, B=unit_lower)
+example_paths = b_model.irf(12, draws, seed)
 below, truth = np.tril_indices(3, -1), study.TUTORIAL_IMPACT
 columns = {
     "True\nA": np.linalg.inv(truth),
@@ -48,9 +49,8 @@ tutorial = {
         | {heading: np.asarray(matrix)[below] for heading, matrix in columns.items()}
     ),
     "names": list(example.names),
-    "responses": banded(b_model.irf(12, draws, seed)),
+    "responses": banded(example_paths),
     "truth": responses(study.TUTORIAL_LAG.T[None], truth, 12),
-    "test": b_model.lr_test,
     "observations": example.nobs,
 }
 
@@ -64,7 +64,9 @@ with job.optional("coins", "leading", "lags", "A", "B", "long_run", "block", "it
     fit = fit_var(data, settings["lags"])
     A = from_names("svar.A", settings["A"], fit.names, diagonal=1.0)
     B = from_names("svar.B", settings["B"], fit.names, diagonal=np.nan)
-    model = fit_svar(fit, A, B, settings["long_run"], settings["iterations"])
+    model = fit_svar(
+        fit, A, B, settings["long_run"], settings["iterations"], errors=settings["errors"]
+    )
     paths = model.irf(steps, draws, seed, block=block)
     summed = model.irf(steps, draws, seed, block=block, cumulative=True)
     shares = model.fevd(steps, draws, seed, block=block)
@@ -88,12 +90,13 @@ numbers = {key: settings[key] for key in ("lags", "steps", "draws", "long_run")}
     "market_at_once_share": market[1].iat[-2, -1],
     "market_share": market[steps].iat[-2, -1],
 }
+numbers |= study.inference_numbers(b_model, example_paths, prefix="example_")
+numbers |= study.inference_numbers(model, paths, summed, shares)
 stored = {
     "tutorial": tutorial,
     "numbers": numbers,
     "names": list(fit.names),
-    "estimates": model.summary(),
-    "test": model.lr_test,
+    "estimates": model.summary()[["entry", "estimate", "std_error"]],
     "responses": banded(paths),
     "shares": shares.values[-1],
     "orderings": ordering_shares(fit.coefficients, model.sigma, steps, seed),

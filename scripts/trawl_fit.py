@@ -55,19 +55,14 @@ numbers |= {
     "acf_last": fit.counts.acf(lags)[0, -1],
     "model_acf_first": round(shapes[0].acf(1), 3),
     "model_acf_last": round(shapes[0].acf(lags), 3),
-    "persistent": bool(max(shape.acf(len(counts) / 20) for shape in shapes) > 0.05),
     "draws": draws,
     "fitted_draws": intervals["draws"].iloc[0],
     "some_failed": bool(intervals["draws"].iloc[0] < draws),
-}
+} | summary.withheld(intervals)
 
 # %%
 pair = 0, min(len(names) - 1, 1)
 correlation, fitted = fit.counts.correlation()[pair], fit.correlation().iloc[pair]
-lower, upper = (
-    intervals[end].get((f"{names[0]}, {names[pair[1]]}", "correlation"), 1)
-    for end in ("lower", "upper")
-)
 numbers |= {
     "correlation": correlation,
     "model_correlation": round(fitted, 3),
@@ -76,8 +71,8 @@ numbers |= {
     "ceiling": round(fit.ceiling.iloc[pair], 3),
     "marginal_ceiling": round(fit.marginal_ceiling.iloc[pair], 3),
     "binds": fit.binds,
-    "close": bool(abs(correlation - fitted) <= 0.1),
-    "misfit": bool(abs(correlation - fitted) > 0.1 and not lower <= correlation <= upper),
+    "close": bool(abs(correlation - fitted) <= summary.CLOSE),
+    "misfit": summary.misfits(fit, draws, seed),
     "beyond_model": bool(correlation - fit.marginal_ceiling.iloc[pair] > 0.1),
 }
 

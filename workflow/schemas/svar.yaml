@@ -37,6 +37,10 @@ properties:
     description: In place of A and B, let no shock have a lasting effect on the price of an earlier coin (Blanchard and Quah).
     type: boolean
     default: false
+  errors:
+    description: Standard errors and the test of the restrictions. `classical` is the normal theory of R's `vars`; `auto` takes it only for a long sample with neither heavy tails nor changing volatility.
+    enum: [auto, classical, robust]
+    default: auto
   iterations:
     description: The most steps of the likelihood's maximisation.
     type: integer

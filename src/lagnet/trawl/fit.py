@@ -1,5 +1,6 @@
 """Fit a trawl process to counts; then simulate, bootstrap, forecast or compare."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
@@ -13,6 +14,7 @@ from lagnet.errors import InputError, check_count, listing
 from lagnet.trawl.counts import Counts, make_counts
 from lagnet.trawl.estimate import Recipe, estimate
 from lagnet.trawl.forecast import Forecaster, score_series
+from lagnet.trawl.intervals import interval_table
 from lagnet.trawl.likelihood import PairwiseLikelihood
 from lagnet.trawl.model import TrawlModel, marginal_ceiling
 from lagnet.trawl.shapes import SHAPES
@@ -124,28 +126,33 @@ class TrawlFit:
             index = pd.Index(first + np.arange(n) * step).astype(self.index.dtype)
         return pd.DataFrame(values, index.rename(self.index.name), self.counts.names)
 
+    def paths(self, draws: int, seed: int = 0) -> Iterator[Counts]:
+        """Simulated counts with the data's length and gaps."""
+        steps = len(self.counts.values)
+        self.model.check_effort(draws * steps, self.delta)
+        for draw in range(draws):
+            path = self.counts.values * 0
+            path += self.model.simulate(steps, [seed, draw], self.delta)
+            yield Counts(path, self.counts.names)
+
     def intervals(self, draws: int = 200, seed: int = 0, level: float = 0.95) -> pd.DataFrame:
         """Parametric-bootstrap intervals for `parameters`.
 
         Each draw has the data's length and gaps and goes through every stage of the fit. The
-        column `draws` counts those that could be fitted.
+        column `draws` counts those that could be fitted. Where an interval cannot hold its level,
+        its limits are NaN and the column `withheld` says why.
         """
         check_count("draws", draws, least=2)
         check_count("seed", seed, least=0)
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, not {level!r}.")
-        steps, refits = len(self.counts.values), []
-        self.model.check_effort(draws * steps, self.delta)
-        for draw in range(draws):
-            path = self.counts.values * 0
-            path += self.model.simulate(steps, [seed, draw], self.delta)
+        refits = []
+        for path in self.paths(draws, seed):
             with suppress(InputError):
-                model = estimate(Counts(path, self.counts.names), self.recipe)
-                refits.append([*self._describe(model.stretched(self.delta)).values()])
-        table = self.parameters.to_frame("estimate")
-        tails = [(1 - level) / 2, (1 + level) / 2]
-        ends = np.quantile(refits, tails, axis=0, method="weibull") if refits else [np.nan] * 2
-        return table.assign(lower=ends[0], upper=ends[1], draws=len(refits))
+                refits.append(estimate(path, self.recipe))
+        drawn = np.array([[*self._describe(m.stretched(self.delta)).values()] for m in refits])
+        models = [self.model.stretched(1 / self.delta), *refits]
+        return interval_table(self.parameters, drawn, models, len(self.counts.values), level)
 
     def forecast(self, horizon: int = 1) -> pd.DataFrame:
         """Each series' distribution `horizon` steps after the last row, given its latest count."""

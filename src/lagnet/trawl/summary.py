@@ -10,6 +10,7 @@ from lagnet.trawl.model import TrawlModel
 
 MODEL_DRAWS = 200_000
 HELD_OUT = 0.25
+CLOSE = 0.1  # between the data's correlation and the model's
 
 
 def describe(counts: pd.DataFrame) -> pd.DataFrame:
@@ -46,8 +47,28 @@ def comparison(fits: list[TrawlFit]) -> pd.DataFrame:
 
 def estimates(intervals: pd.DataFrame) -> pd.DataFrame:
     """Intervals without an optimiser's last digits, which differ between machines."""
-    table = intervals.drop(columns="draws").map(lambda value: float(f"{value:.3g}")).round(9)
+    table = intervals[["estimate", "lower", "upper"]].map(lambda value: float(f"{value:.3g}"))
+    table = table.round(9).astype(object).where(table.notna(), "withheld")
     return table.reset_index().rename(columns=str.capitalize)
+
+
+def withheld(intervals: pd.DataFrame) -> dict[str, Any]:
+    """The numbers that tell a reader whether intervals are withheld, and why."""
+    reasons = intervals["withheld"][intervals["withheld"] != ""].unique()
+    return {"some_withheld": len(reasons) > 0, "withheld": " ".join(reasons)}
+
+
+def misfits(fit: TrawlFit, draws: int, seed: int) -> bool:
+    """Whether the first two series' correlation is far from the model's, and from its paths'."""
+    if len(fit.counts.names) < 2:
+        return False
+    seen = fit.counts.correlation()[0, 1]
+    if not abs(seen - fit.model.correlation()[0, 1]) > CLOSE:
+        return False
+    with np.errstate(invalid="ignore"):  # a path can be constant
+        drawn = [path.correlation()[0, 1] for path in fit.paths(draws, seed)]
+    lower, upper = np.nanquantile(drawn, [0.025, 0.975], method="weibull")
+    return not lower <= seen <= upper
 
 
 def held_out_scores(counts: pd.DataFrame, horizons: list[int], **options: Any) -> pd.DataFrame:

@@ -48,6 +48,8 @@ def svar_impact(data: dict[str, Any]) -> Figure:
         text = f"{value:.{decimals}f}" if value else "0"
         if width <= 5 and lower[i, j] < upper[i, j]:
             text += f"\n({lower[i, j]:.{decimals}f}, {upper[i, j]:.{decimals}f})"
+        elif width <= 5 and np.isnan(lower[i, j]):
+            text += "\n(withheld)"
         colour = "white" if abs(value) > 0.6 * most else BLACK
         left.text(j, i, text.replace("-", "−"), ha="center", va="center", color=colour, size=6)
     left.set(title="(a) Return in the shock's own bar (%)", xlabel="Shock", ylabel="Response")
@@ -104,6 +106,9 @@ def svar_shares(data: dict[str, Any]) -> Figure:
 def _band(axes: Axes, banded: np.ndarray, first: int, colour: str, label: str = "") -> None:
     steps = first + np.arange(banded.shape[1])
     axes.fill_between(steps, *banded[1:], color=colour, alpha=0.25, linewidth=0)
+    given = np.pad(np.isfinite(banded[1]), 1)
+    alone = given[1:-1] & ~given[:-2] & ~given[2:]  # shading needs two steps in a row
+    axes.vlines(steps[alone], *banded[1:, alone], color=colour, alpha=0.25, linewidth=3)
     axes.plot(steps, banded[0], color=colour, label=label)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
 

@@ -1,6 +1,7 @@
 """What the workflow's stage models: a worked example with known truth, and a market's leaders."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from lagnet.errors import InputError, listing
 from lagnet.panel.recursions import propagate
 from lagnet.var.fit import fit_var
+from lagnet.var.structural.fit import Paths, SvarFit
 from lagnet.var.structural.responses import (
     connectedness,
     generalised_impact,
@@ -44,6 +46,46 @@ def named(returns: pd.DataFrame, coins: Sequence[str]) -> pd.DataFrame:
             f"{listing(returns.columns)}."
         )
     return returns[list(coins)]
+
+
+def printable(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of estimates with a word in place of each standard error that is withheld."""
+    return table.astype(object).where(table.notna(), "withheld")
+
+
+def inference_numbers(model: SvarFit, *paths: Paths, prefix: str = "") -> dict[str, Any]:
+    """The kind of errors, the test of the restrictions, and what is withheld and why."""
+    statistic, df, p = model.lr_test or [np.nan] * 3
+    reasons = dict.fromkeys(filter(None, [model.withheld, *(part.withheld for part in paths)]))
+    numbers = {
+        "robust": model.errors == "robust",
+        "overidentified": model.lr_test is not None,
+        "tested": not np.isnan(p),
+        "lr": statistic,
+        "df": df,
+        "p": p,
+        "rejected": p < 0.05,
+        "some_withheld": bool(reasons),
+        "withheld": " ".join(reasons),
+    }
+    return {prefix + key: value for key, value in numbers.items()}
+
+
+def band_numbers(example: np.ndarray, truth: np.ndarray, coins: np.ndarray) -> dict[str, Any]:
+    """Of the bands that are given: the example's that hold the truth, and the coins' clear of zero.
+
+    `example` and `coins` hold lower and upper ends. `coins` has only the steps to be counted.
+    """
+    inside = ((example[0] <= truth) & (truth <= example[1]))[example[0] < example[1]]
+    lower, upper = coins[:, :, ~np.eye(coins.shape[-1], dtype=bool)]
+    given = np.isfinite(lower).sum()
+    return {
+        "example_banded": len(inside) > 0,
+        "example_covered_share": inside.mean() if len(inside) else np.nan,
+        "banded": bool(given),
+        "pairs": given,
+        "clear_pairs": ((lower > 0) | (upper < 0)).sum(),
+    }
 
 
 def market_connectedness(returns: pd.DataFrame, steps: int) -> dict[int, pd.DataFrame]:
