@@ -108,6 +108,26 @@ def test_gaps_are_not_closed_up(method):
     pd.testing.assert_series_equal(absent.parameters, blank.parameters, rtol=1e-5)
 
 
+def test_intervals_are_withheld_with_the_reason(counts):
+    few = fit_trawl(counts).intervals(10)
+    assert few["lower"].isna().all()
+    assert few["withheld"].str.contains("need 19").all()
+    rng = np.random.default_rng(0)
+    slow = pd.DataFrame({"trend": np.arange(400) // 10, "noise": rng.poisson(3, 400)})
+    table = fit_trawl(slow, marginal="poisson", dependence="independent").intervals(19)
+    assert "independent counts" in table["withheld"]["trend", "mean"]
+    assert list(table["upper"].isna()) == list(table["withheld"] != "")
+    assert table["lower"]["noise", "mean"] < 3 < table["upper"]["noise", "mean"]
+
+
+def test_intervals_follow_the_unit_of_time(counts):
+    steps, hours = (fit_trawl(counts[:500], delta=delta).intervals(19) for delta in (1, 60))
+    for end in "lower", "upper":
+        np.testing.assert_allclose(
+            hours[end] / hours["estimate"], steps[end] / steps["estimate"], rtol=1e-5, atol=1e-8
+        )
+
+
 def test_intervals_repeat_and_hold_the_truth(counts):
     fit = fit_trawl(counts.mask(counts.index.to_series() % 50 == 0))
     table = fit.intervals(39, seed=1)

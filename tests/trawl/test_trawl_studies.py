@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from stated_rates import check_row
 
-from lagnet import fit_trawl
+from lagnet import InputError, fit_trawl
 from lagnet.trawl.fit import rank_trawls
 from lagnet.trawl.model import TrawlModel
-from lagnet.trawl.shapes import DoubleExponential, Exponential, LongMemory, SupIG
+from lagnet.trawl.shapes import SHAPES, DoubleExponential, Exponential, LongMemory, SupIG
 
-pytestmark = pytest.mark.slow
+PROMISED = 0.9  # of 95% intervals, for every parameter
 
 
 def process(*shapes, dispersion=2.0):
@@ -20,30 +21,79 @@ def process(*shapes, dispersion=2.0):
     return TrawlModel(shapes, 1.5 * (len(shapes) - 1), ones * 1.5, ones * dispersion)
 
 
+def at_ceiling(*shapes, own):
+    return TrawlModel(shapes, 1.2, np.array(own, float), 1.5 + np.arange(len(own)))
+
+
+TRUTHS = {
+    "`exp`, two series": process(Exponential(0.5), Exponential(0.8)),
+    "`exp`, two series at the ceiling": at_ceiling(Exponential(0.3), Exponential(1), own=[0, 0.5]),
+    "`exp`, three series with no own factor": at_ceiling(*[Exponential(0.7)] * 3, own=[0, 0, 0]),
+    "`exp`, rate 0.02, Poisson": process(Exponential(0.02), dispersion=0.0),
+    "`sup_ig`, Poisson": process(SupIG(0.6, 1.2), dispersion=0.0),
+    "`sup_ig`, slow": process(SupIG(0.2, 0.8), dispersion=4.0),
+    "`double_exp`": process(DoubleExponential(0.15, 0.1, 1.2)),
+    "`long_memory`, H = 2.8": process(LongMemory(2, 2.8)),
+    "`long_memory`, H = 1.4": process(LongMemory(1, 1.4)),
+    "`long_memory`, H = 1.7, two series": process(LongMemory(2, 1.7), LongMemory(0.5, 1.7)),
+}
+
+
+def coverage(truth, steps, paths, draws):
+    """For each parameter, the share of the given intervals that cover; and the share withheld."""
+    trawl = next(name for name, family in SHAPES.items() if isinstance(truth.shapes[0], family))
+    covered = []
+    for seed in range(paths):
+        counts = pd.DataFrame(truth.simulate(steps, [seed, 2000]))
+        try:
+            fit = fit_trawl(counts, trawl, "negbin" if truth.dispersion.any() else "poisson")
+        except InputError:
+            continue
+        table, true = fit.intervals(draws, seed), replace(fit, model=truth).parameters
+        inside = true.between(table["lower"] - 1e-9, table["upper"] + 1e-9)
+        covered.append(inside.astype(float).mask(table["lower"].isna()))
+    covered = pd.DataFrame(covered)
+    return covered.mean(), 1 - covered.count().sum() / (paths * covered.shape[1])
+
+
+def least(paths):
+    """The promised rate, less two standard errors of the simulation."""
+    return PROMISED - 2 * np.sqrt(PROMISED * (1 - PROMISED) / paths)
+
+
+def test_intervals_cover_under_long_memory():
+    rates, withheld = coverage(TRUTHS["`long_memory`, H = 1.4"], 1000, 40, 19)
+    assert rates.min() >= least(40)
+    assert rates.mean() >= PROMISED
+    assert withheld <= 0.1
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("trawl", "truth", "least"),
+    ("name", "steps", "draws"),
     [
-        ("exp", process(Exponential(0.5), Exponential(0.8)), 0.88),
-        ("sup_ig", process(SupIG(0.6, 1.2), dispersion=0.0), 0.85),
-        ("double_exp", process(DoubleExponential(0.15, 0.1, 1.2)), 0.85),
-        ("long_memory", process(LongMemory(2, 2.8)), 0.85),
-        ("long_memory", process(LongMemory(1, 1.4)), 0.4),
+        ("`exp`, two series", 2000, 39),
+        ("`exp`, two series at the ceiling", 300, 39),
+        ("`exp`, three series with no own factor", 1000, 39),
+        ("`exp`, rate 0.02, Poisson", 400, 99),
+        ("`sup_ig`, Poisson", 2000, 39),
+        ("`sup_ig`, slow", 800, 99),
+        ("`double_exp`", 2000, 39),
+        ("`long_memory`, H = 2.8", 2000, 39),
+        ("`long_memory`, H = 1.4", 500, 99),
+        ("`long_memory`, H = 1.4", 2000, 200),
+        ("`long_memory`, H = 1.7, two series", 1000, 39),
     ],
 )
-def test_coverage(trawl, truth, least):
-    covered = []
-    for seed in range(100):
-        counts = pd.DataFrame(truth.simulate(2000, [seed, 1000]))
-        fit = fit_trawl(counts, trawl, "negbin" if truth.dispersion.any() else "poisson")
-        table, true = fit.intervals(39, seed), replace(fit, model=truth).parameters
-        covered.append(true.between(table["lower"], table["upper"]))
-    coverage = pd.concat(covered, axis=1).mean(axis=1)
-    print(truth.shapes, coverage.to_string(), sep="\n")
-    ceiling = coverage.index.isin(["ceiling"], level="parameter")
-    assert coverage[~ceiling].min() >= least
-    assert (coverage[ceiling] >= 0.8).all()  # a minimum of two equal intensities is biased low
+def test_the_coverage_that_the_manual_states(name, steps, draws):
+    rates, withheld = coverage(TRUTHS[name], steps, 200, draws)
+    check_row("trawl", [name, f"{steps:,}", str(draws)], [rates.min(), rates.mean(), withheld])
+    assert rates.min() >= least(200)
+    assert rates.mean() >= PROMISED
+    assert withheld <= 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trawl", "shape"),
     [

@@ -3,15 +3,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy import nan
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import lagnet
 from lagnet.panel.recursions import propagate
 from lagnet.var import system_tests
-from lagnet.var.structural import bootstrap, likelihood, study
+from lagnet.var.fit import fit_sample
+from lagnet.var.structural import bootstrap, jackknife, likelihood, study
 from lagnet.var.structural.pattern import from_names, make_pattern
 from lagnet.var.structural.responses import ordering_shares
 
@@ -164,6 +166,7 @@ def test_failed_draws_are_counted_and_reported():
         ({"A": [["free"] * 3] * 3}, "NaN for a free entry"),
         ({"A": pd.DataFrame(LOWER, list("xyz"), list("xyz"))}, "labels are x, y, z"),
         ({"A": UNIT_LOWER, "long_run": True}, "cannot be combined"),
+        ({"errors": "hc2"}, "errors"),
         ({"B": CYCLE, "iterations": 2}, "did not converge in 2 iterations. Raise"),
     ],
 )
@@ -188,6 +191,71 @@ def test_a_model_with_every_entry_fixed_is_a_test_of_it():
     test = lagnet.fit_svar(FIT, B=study.TUTORIAL_IMPACT).lr_test
     assert test.df == 6
     assert test.p_value > 0.05
+
+
+def test_the_kind_of_errors_follows_the_residuals_and_the_length():
+    wild = lagnet.fit_var(SERIES * np.random.default_rng(0).lognormal(0, 0.6, (501, 1)))
+    kinds = [lagnet.fit_svar(fit).errors for fit in (FIT, wild, lagnet.fit_var(SERIES[:30]))]
+    assert kinds == ["classical", "robust", "robust"]
+    assert lagnet.fit_svar(FIT, long_run=np.diag([nan] * 3)).errors == "robust"
+    stated = lagnet.fit_svar(wild, errors="classical")
+    assert stated.errors == "classical"
+    assert stated.B_se.iat[0, 0] == pytest.approx(stated.B.iat[0, 0] / np.sqrt(2 * 500))
+
+
+def test_a_robust_error_is_the_jackknife_of_plain_regressions():
+    errors = FIT.errors
+    cuts = [slice(k * 500 // 8, (k + 1) * 500 // 8) for k in range(8)]
+    kept = [errors, *(np.delete(errors, cut, axis=0) for cut in cuts)]
+    whole, *slopes = (u[:, 0] @ u[:, 1] / (u[:, 0] @ u[:, 0]) for u in kept)
+    spread = np.sqrt(7 * np.var(slopes) * 500 / 496) * stats.t.isf(0.025, 7) / stats.norm.isf(0.025)
+    model = lagnet.fit_svar(FIT, UNIT_LOWER, errors="robust")
+    assert model.A_se.iat[1, 0] == pytest.approx(np.hypot(spread, 7 * (np.mean(slopes) - whole)))
+
+
+def test_the_jackknife_of_lags_is_the_fit_without_each_block():
+    fit = lagnet.fit_var(SERIES + 5, 2, "ct")
+    last = fit_sample(fit.sample.subset(slice(7 * fit.nobs // 8)), "ct")
+    assert_allclose(jackknife.lag_matrices(fit)[-1], last.coefficients, atol=1e-9)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@settings(max_examples=5)
+@given(seed=st.integers(0, 10_000), powers=st.lists(st.floats(-4, 3), min_size=3, max_size=3))
+def test_robust_results_follow_each_series_units(model, seed, powers):
+    tails = np.random.default_rng(seed).standard_t(4, (400, 3)) @ study.TUTORIAL_IMPACT.T
+    results = []
+    for units in np.ones(3), 10 ** np.array(powers):
+        fitted = lagnet.fit_svar(
+            lagnet.fit_var(pd.DataFrame(tails * units)), **model, errors="robust"
+        )
+        table, paths, shares = fitted.summary(), fitted.irf(2, 50), fitted.fevd(2, 50)
+        assert (shares.lower >= 0).all()
+        assert (shares.upper <= 1).all()
+        ends = np.array([paths.lower, paths.upper]) / units[:, None]
+        ratios = table["estimate"] / table["std_error"]
+        results.append(np.concatenate([ratios, ends, fitted.lr_test or []], axis=None))
+    assert_allclose(*results, rtol=1e-5, atol=1e-6)
+
+
+def test_only_what_rests_on_an_unbounded_size_is_withheld():
+    rising = np.random.default_rng(0).standard_normal((600, 3)) * np.geomspace(1, 6, 600)[:, None]
+    fit = lagnet.fit_var(pd.DataFrame(rising))
+    model = lagnet.fit_svar(fit, [[1, 0, 0], [nan, 1, 0], [0, nan, 1]])
+    paths, table = model.irf(3, 99), model.summary()
+    assert "independent spells" in model.withheld == paths.withheld
+    assert list(table["std_error"].isna()) == list(table["entry"].str.startswith("B"))
+    assert list(table["withheld"] != "") == list(table["std_error"].isna())
+    assert np.isnan(paths.lower[0].diagonal()).all()
+    assert np.isfinite(paths.lower[1]).mean() > 0.5
+    assert np.isfinite(model.lr_test.p_value)
+    assert np.isnan(lagnet.fit_svar(fit, B=3 * np.eye(3)).lr_test.p_value)
+
+
+def test_a_sample_too_short_to_cut_has_its_errors_withheld():
+    model = lagnet.fit_svar(lagnet.fit_var(SERIES[:3], 0, "n"))
+    assert "too fragile" in model.withheld
+    assert model.summary()["std_error"].isna().all()
 
 
 def test_residual_tests_do_not_reach_across_a_gap():

@@ -1,11 +1,12 @@
 """Tests of a fitted VAR as a whole, as in Lütkepohl (2005) and R's vars.
 
 The tests of causality and autocorrelation take `errors`. "classical" assumes constant volatility,
-as vars does, "robust" gives a score test that does not, and "auto" is classical only where the
+as vars does, "robust" does not, and "auto" is classical only where the
 residuals show neither heavy tails nor changing volatility.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from scipy.special import chdtrc, fdtrc
 from lagnet.errors import InputError, check_choice, check_count, listing
 from lagnet.panel.grid import steps
 from lagnet.var.fit import VarFit, fit_var
-from lagnet.var.volatility import ERRORS, is_calm, whitened
+from lagnet.var.volatility import ERRORS, block_edges, correlation_drift, is_calm, whitened
 
 PRODUCTS_AT_ONCE = 400
 
@@ -28,6 +29,21 @@ class Verdict(NamedTuple):
 
 def chi_squared(statistic: float, df: int) -> Verdict:
     return Verdict(float(statistic), df, float(chdtrc(df, statistic)))
+
+
+def scaled_test(statistic: float, restrictions: int, deviations: np.ndarray) -> Verdict:
+    """Refer a statistic of mean `restrictions` to F, with Satterthwaite's degrees of freedom.
+
+    `deviations` (block x estimate) are what its scale came from. Restrictions that err together, or
+    far more than the rest, count as fewer.
+    """
+    gram, df = deviations @ deviations.T, len(deviations) - 1
+    unevenness = (gram**2).sum() / gram.trace() ** 2
+    # The ratio of unbiased estimates of the squared trace and the trace of the square
+    count = (df + 1 - 2 * unevenness) / max(df * unevenness - 1, 1e-12)
+    count = np.clip(count, 1, restrictions)
+    p_value = fdtrc(count, count * df, statistic / restrictions)
+    return Verdict(float(statistic), restrictions, float(p_value))
 
 
 def _f(statistic: float, df: tuple[int, int]) -> Verdict:
@@ -44,11 +60,10 @@ def causality(fit: VarFit, causes: Sequence[object], errors: str = "auto") -> di
         design = _design(fit)
         tested = _net_of(design[:, rows], np.delete(design, rows, axis=1))
         restricted = fit.errors[:, ~chosen] + tested @ fit.slopes[rows][:, ~chosen]
-        pairs = {
-            "granger": (tested, restricted),
-            "instantaneous": (fit.errors[:, chosen], fit.errors[:, ~chosen]),
+        return {
+            "granger": _score_test(tested, restricted),
+            "instantaneous": _block_test(fit.errors, chosen),
         }
-        return {name: _score_test(*pair) for name, pair in pairs.items()}
     own, shared, rest = sigma[chosen][:, chosen], sigma[chosen][:, ~chosen], ~chosen
     slopes, others = fit.slopes[rows][:, rest], sigma[rest][:, rest]
     wald = np.vdot(
@@ -137,6 +152,18 @@ def _score_test(left: np.ndarray, right: np.ndarray) -> Verdict:
         totals = products.sum(axis=0)
         statistic += totals @ np.linalg.pinv(products.T @ products, hermitian=True) @ totals
     return chi_squared(statistic, left.shape[1] * right.shape[1])
+
+
+def _block_test(errors: np.ndarray, chosen: np.ndarray) -> Verdict:
+    """Whether the chosen columns are correlated with the rest, by a jackknife of long blocks."""
+    left, right = whitened(errors[:, chosen]), whitened(errors[:, ~chosen])
+    blocks = [slice(*ends) for ends in pairwise(block_edges(len(errors)))]
+    sums = np.array([(left[rows].T @ right[rows]).ravel() for rows in blocks])
+    sizes = np.array([np.linalg.norm(left[rows]) * np.linalg.norm(right[rows]) for rows in blocks])
+    others = (sums.sum(axis=0) - sums) / (1 - sizes / sizes.sum())[:, None]
+    variance = (len(blocks) - 1) * others.var(axis=0).mean() * correlation_drift(errors) ** 2
+    statistic = (sums.sum(axis=0) ** 2).sum() / variance
+    return scaled_test(statistic, sums.shape[1], others - others.mean(axis=0))
 
 
 def _design(fit: VarFit) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Whether a VAR's shocks look normal and steady, and how long their spells of volatility last."""
+"""Whether a VAR's shocks look normal and steady, and how long their spells last if they do not."""
 
 from typing import NamedTuple
 
@@ -6,9 +6,12 @@ import numpy as np
 from scipy.fft import dct
 
 ERRORS = ("auto", "classical", "robust")
-CLUSTERED = 4  # a likelihood ratio that constant volatility passes in about 4% of samples
+CLUSTERED = 4  # a likelihood ratio that constant volatility passes in about 5% of samples
+CLEARLY = 8  # and in under 1%
 GRID = 20
 MOST_PAIRED = 12
+FEWEST_BLOCKS = 8
+DRIFTING = 1.3  # how far blocks understate errors where correlations drift, as on real returns
 
 
 class Spells(NamedTuple):
@@ -24,36 +27,49 @@ def whitened(errors: np.ndarray) -> np.ndarray:
     return errors @ np.linalg.inv(np.linalg.cholesky(errors.T @ errors / len(errors))).T
 
 
+def block_edges(nobs: int) -> np.ndarray:
+    """Cut a sample into blocks that are few and long, because volatility persists."""
+    count = min(nobs, max(FEWEST_BLOCKS, round(nobs ** (1 / 3))))
+    return np.arange(count + 1) * nobs // count
+
+
 def is_calm(errors: np.ndarray) -> bool:
     """Whether residuals show neither heavy tails, jointly (Mardia) or singly, nor clustering."""
     (n, width), shocks = errors.shape, whitened(errors)
     squares, normal = shocks**2, width * (width + 2)
     joint = ((squares.sum(axis=1) ** 2).mean() - normal * (n - 1) / (n + 1)) / np.sqrt(8 * normal)
     single = ((squares**2).mean(axis=0).max() - 3) / np.sqrt(24)
-    return bool(
-        max(joint / 2, single / 4) < n**-0.5 and volatility_spells(shocks).evidence[-1] < CLUSTERED
-    )
+    if max(joint / 2, single / 4) > n**-0.5:  # two standard errors, and four for the worst shock
+        return False
+    # Clustering makes tails heavier, so it takes more evidence where they are light.
+    return bool(volatility_spells(shocks).evidence[-1] < (CLUSTERED if joint > 0 else CLEARLY))
 
 
-def volatility_spells(shocks: np.ndarray, blocks: int = 2) -> Spells:
+def volatility_spells(shocks: np.ndarray) -> Spells:
     """Spells of high and low volatility. The root keeps single outliers from deciding."""
-    return _spells(np.sqrt(np.abs(shocks)), blocks)
+    return _spells(np.sqrt(np.abs(shocks)))
 
 
-def correlation_spells(errors: np.ndarray, blocks: int) -> Spells:
-    """Spells of high and low correlation, for each pair of the first few Cholesky shocks."""
+def correlation_drift(errors: np.ndarray) -> float:
+    """The factor by which blocks understate a covariance's error: 1 unless correlations drift.
+
+    They drift if the products of the first few Cholesky shocks cluster in time.
+    """
     shocks = whitened(errors[:, :MOST_PAIRED])
     roots, (i, j) = np.sign(shocks) * np.abs(shocks) ** 0.25, np.triu_indices(len(shocks.T), 1)
-    return _spells(roots[:, i] * roots[:, j], blocks)
+    pairs = _spells(roots[:, i] * roots[:, j])
+    if pairs.evidence[-1] < CLUSTERED:
+        return 1.0
+    return DRIFTING * max(pairs.hidden[-1], volatility_spells(shocks).hidden[-1])
 
 
-def _spells(series: np.ndarray, blocks: int) -> Spells:
+def _spells(series: np.ndarray) -> Spells:
     """Model each series as noise plus an autoregression, by Whittle's likelihood.
 
     Results are means over a grid of memories and strengths, weighted by the likelihood, so that a
     memory longer than the sample keeps its weight where the sample cannot rule it out.
     """
-    n = len(series)
+    n, blocks = len(series), len(block_edges(len(series))) - 1
     power = dct(series, axis=0)[1:] ** 2 + np.finfo(float).tiny
     edges = np.unique(np.geomspace(1, n, 2 * GRID).round().astype(int))
     sizes, waves = np.diff(edges), (edges[:-1] + edges[1:] - 1) / 2

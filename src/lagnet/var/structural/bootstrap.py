@@ -17,10 +17,10 @@ from lagnet.regression.dependence import DEPENDENT
 from lagnet.regression.moments import Moments, lagged_moments
 from lagnet.var.fit import VarFit
 from lagnet.var.structural.responses import largest_root
+from lagnet.var.volatility import DRIFTING
 
 STRETCH = 256
 VALUES_AT_ONCE = 1_000_000
-DRIFTING = 1.3  # how far blocks understate errors where correlations drift, as on real returns
 
 
 def default_block(fit: VarFit) -> int:

@@ -4,15 +4,16 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, chdtri, fdtrc, ndtri, stdtrit
+from scipy.special import chdtrc, chdtri, ndtri, stdtrit
 
 from lagnet.var.structural import jackknife, likelihood
 from lagnet.var.structural.bootstrap import regular
 from lagnet.var.structural.estimator import Estimator, target
-from lagnet.var.structural.sizes import MOSTLY, Sizes
-from lagnet.var.system_tests import Verdict, chi_squared
+from lagnet.var.structural.sizes import Sizes
+from lagnet.var.system_tests import Verdict, chi_squared, scaled_test
 
 LEVEL = 0.95  # of the estimate plus or minus 1.96 robust standard errors
+ROUNDING = 1e-6
 
 
 class Inference(NamedTuple):
@@ -70,17 +71,17 @@ def robust(model: Estimator, sizes: Sizes) -> Inference:
     lacking = np.sqrt((whole**2 - (sizes.drift * sizes.by_block) ** 2).clip(0))
     variances = (spread**2).sum(axis=0) + (sizes.effects(outcome, lacking) ** 2).sum(axis=0)
     errors = np.sqrt(variances * (student / normal) ** 2 + bias**2)[:2]
-    misfit = variances[2].sum()
-    if sizes.withheld:
-        alone = (sizes.effects(outcome, whole) ** 2).sum(axis=0)
-        errors[(alone > MOSTLY**2 * variances)[:2]] = np.nan
-        misfit = np.nan if alone[2].sum() > MOSTLY**2 * misfit else misfit
+    widths = 2 * normal * np.sqrt((spread**2).sum(axis=0))
+    unbounded = sizes.decide(outcome, widths)
+    errors[unbounded[:2]] = np.nan
+    # The restrictions involve the sizes only if a shock's variance is fixed.
+    misfit = np.nan if (unbounded & (widths > ROUNDING))[2].any() else variances[2].sum()
     if not model.long_run:
         errors[~np.isnan(model.pattern.entries)] = 0
     if test:
         count = model.pattern.surplus
         statistic = test.statistic / (var.nobs * misfit / 2 / count)
-        test = _scaled_test(statistic, count, spread[:, 2].reshape(blocks, -1))
+        test = scaled_test(statistic, count, spread[:, 2].reshape(blocks, -1))
     missing = np.isnan(errors).any() or (test and np.isnan(test.p_value))
     return Inference(errors, test, sizes.withheld if missing else "")
 
@@ -105,17 +106,6 @@ def _ratio_test(model: Estimator) -> Verdict | None:
     explained = target(model.var.coefficients, model.sigma, model.long_run)
     misfit = max(0.0, likelihood.misfit(model.point[None], explained)[0])
     return chi_squared(model.var.nobs * misfit, model.pattern.surplus)
-
-
-def _scaled_test(statistic: float, restrictions: int, deviations: np.ndarray) -> Verdict:
-    """Restrictions that err together, or far more than the rest, count as fewer."""
-    gram, df = deviations @ deviations.T, len(deviations) - 1
-    unevenness = (gram**2).sum() / gram.trace() ** 2
-    # The ratio of unbiased estimates of the squared trace and the trace of the square
-    count = (df + 1 - 2 * unevenness) / max(df * unevenness - 1, 1e-12)
-    count = np.clip(count, 1, restrictions)
-    p_value = fdtrc(count, count * df, statistic / restrictions)
-    return Verdict(float(statistic), restrictions, float(p_value))
 
 
 def _delta_method(model: Estimator) -> np.ndarray:

@@ -5,19 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from lagnet.var.fit import VarFit
-
-FEWEST_BLOCKS = 8
-
-
-def groups(nobs: int) -> np.ndarray:
-    """The edges of the blocks: few and long, as in the bootstrap, because volatility persists."""
-    count = min(nobs, max(FEWEST_BLOCKS, round(nobs ** (1 / 3))))
-    return np.arange(count + 1) * nobs // count
+from lagnet.var.volatility import block_edges
 
 
 def covariances(fit: VarFit) -> np.ndarray:
     """The residual covariance without each block."""
-    edges = groups(fit.nobs)
+    edges = block_edges(fit.nobs)
     parts = np.array([fit.errors[a:b].T @ fit.errors[a:b] for a, b in pairwise(edges)])
     kept = 1 - np.diff(edges) / fit.nobs
     return (parts.sum(axis=0) - parts) / (fit.df_resid * kept[:, None, None])
@@ -27,7 +20,7 @@ def lag_matrices(fit: VarFit) -> np.ndarray:
     """The lag matrices without each block. A control that acts in one block keeps its estimate."""
     scale = np.sqrt(np.diag(fit.inverse))
     grams, scores = [], []
-    for a, b in pairwise(groups(fit.nobs)):
+    for a, b in pairwise(block_edges(fit.nobs)):
         _, x, _ = next(fit.sample.subset(slice(a, b)).chunks(b - a))
         constant = np.full((b - a, int("c" in fit.trend)), fit.nobs**-0.5)
         x = np.hstack([(x - fit.x_mean) * scale, constant])

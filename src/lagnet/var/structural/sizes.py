@@ -10,13 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from lagnet.var.structural.bootstrap import DRIFTING, VALUES_AT_ONCE
-from lagnet.var.structural.jackknife import FEWEST_BLOCKS, groups
-from lagnet.var.volatility import CLUSTERED, correlation_spells, volatility_spells
+from lagnet.var.structural.bootstrap import VALUES_AT_ONCE
+from lagnet.var.volatility import (
+    CLEARLY,
+    CLUSTERED,
+    FEWEST_BLOCKS,
+    block_edges,
+    correlation_drift,
+    volatility_spells,
+)
 
 FEWEST_SPELLS = 2
-MOSTLY = 0.7  # of an interval's width, which is half of its variance
-
 Result = Callable[[np.ndarray], np.ndarray]  # from a stack of covariances
 
 
@@ -69,37 +73,41 @@ class Sizes:
             squares += (np.fmax([-changes, changes], 0) ** 2).sum(axis=1)
         return np.sqrt(squares)
 
+    def decide(self, result: Result, widths: np.ndarray) -> np.ndarray:
+        """Which parts of `result` rest on sizes that cannot be bounded.
+
+        Halving and doubling a shock would move them by more than their intervals' `widths`.
+        """
+        if not self.withheld:
+            return np.zeros(widths.shape, bool)
+        doubled = np.full(len(self.sigma), np.log(4))
+        moved = self.effects(result, doubled) + self.effects(result, -doubled)
+        return (moved.sum(axis=0) > widths) & (widths > 0)
+
     def widen(
         self, result: Result, values: np.ndarray, ends: np.ndarray, seen: np.ndarray, level: float
     ) -> np.ndarray:
-        """Widen a band by what the same draws' band for the sizes, `seen`, falls short of `reach`.
-
-        If the sizes cannot be bounded, the parts that owe most of their width to them are NaN.
-        """
+        """Widen a band by what the same draws' band for the sizes, `seen`, lacks of `reach`."""
         reach, outwards = self.reach(level), np.array([-1, 1]).reshape(2, *[1] * values.ndim)
         lacking = np.sign(reach) * np.sqrt((reach**2 - seen**2).clip(0))
         added = np.hypot(*(self.effects(result, moves) for moves in lacking))
         arms = (outwards * (ends - values)).clip(0)
         wider = np.where(ends[0] < ends[1], ends + outwards * (np.hypot(arms, added) - arms), ends)
-        if self.withheld:
-            alone = np.hypot(*(self.effects(result, moves) for moves in reach)).sum(axis=0)
-            wider[:, (alone > MOSTLY * (wider[1] - wider[0])) & (ends[0] < ends[1])] = np.nan
-        return wider
+        return np.where(self.decide(result, ends[1] - ends[0]), np.nan, wider)
 
 
 def shock_sizes(errors: np.ndarray, impact: np.ndarray, sigma: np.ndarray) -> Sizes:
     shocks = errors @ np.linalg.inv(impact).T
-    n, edges = len(shocks), groups(len(shocks))
+    n, edges = len(shocks), block_edges(len(shocks))
     squares, blocks = shocks**2 / (shocks**2).mean(axis=0), len(edges) - 1
     rest = (n - np.add.reduceat(squares, edges[:-1])) / (n - np.diff(edges))[:, None]
     by_block = np.sqrt((blocks - 1) * np.log(rest.clip(1e-12)).var(axis=0))
-    found, pairs = volatility_spells(shocks, blocks), correlation_spells(errors, blocks)
+    found, drift = volatility_spells(shocks), correlation_drift(errors)
     hidden = np.where(found.evidence > CLUSTERED, found.hidden, 1)
-    drift = DRIFTING * max(hidden[-1], pairs.hidden[-1]) if pairs.evidence[-1] > CLUSTERED else 1
     # With many blocks, the longer upper arm already allows for most of the drift.
     hidden = hidden[:-1].clip(max(hidden[-1], drift ** min(1, FEWEST_BLOCKS / blocks)))
     withheld = ""
-    if found.evidence[-1] > 2 * CLUSTERED and found.spells[-1] < FEWEST_SPELLS:
+    if found.evidence[-1] > CLEARLY and found.spells[-1] < FEWEST_SPELLS:
         withheld = (
             f"Volatility changes so slowly that the {n:,} observations hold fewer than "
             f"{FEWEST_SPELLS} independent spells of it, too few to bound a shock's long-run size."
