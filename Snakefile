@@ -17,14 +17,14 @@ else:
 include: "workflow/rules/statistics.smk"
 
 
-for name in OPTIONAL:
+for name in optional_stages():
     if SOURCE == "published":
         stage(name, left_out=NO_PRICES)
-    elif name in SETTINGS["leave_out"]:
+    elif name in GENERAL.leave_out:
         stage(name, left_out="The study's settings leave it out.")
     else:
 
-        include: f"workflow/rules/{name}.smk"
+        include: f"workflow/rules/optional/{name}.smk"
 
 
 include: "workflow/rules/claims.smk"
@@ -35,18 +35,21 @@ include: "workflow/rules/reference.smk"
 rule all:
     default_target: True
     input:
-        rules.paper.output,
+        f"paper/{STUDY.name}.pdf",
         rules.figures.input,
         rules.numbers.input,
 
 
+WIRING.inspect()
+
+
 onstart:
-    with refusing():
-        claim(Path.cwd())
+    WIRING.start()
 
 
 onsuccess:
-    made = {str(path) for job in workflow.dag.jobs for path in job.output}
-    if any(job.rule.name == "all" for job in workflow.dag.jobs):
-        drop_leftovers(Path(RESULTS), made)
-    announce(lambda path: any(output.startswith(path) for output in made))
+    WIRING.finish(succeeded=True)
+
+
+onerror:
+    WIRING.finish(succeeded=False)

@@ -11,7 +11,7 @@ import numpy as np
 from harness import Row, floor, megabytes, panel, real_returns, seconds
 
 import lagnet
-from lagnet.networks import planted
+from lagnet.analyses.estimators import planted
 
 
 def beside_pcmci():

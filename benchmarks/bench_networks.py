@@ -10,8 +10,8 @@ import statsmodels.api as sm
 from harness import Row, floor, megabytes, panel, seconds
 
 import lagnet
+from lagnet.analyses.audit.null import classical_estimates
 from lagnet.inference.bootstrap import wild_bootstrap
-from lagnet.networks.audit import classical_estimates
 from lagnet.regression.moments import lagged_moments
 from lagnet.regression.sample import make_sample
 

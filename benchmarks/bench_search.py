@@ -8,7 +8,7 @@ from harness import Row, megabytes, panel, real_returns, seconds
 from statsmodels.tsa.api import VAR
 
 import lagnet
-from lagnet.var.search.direct import evolve_coefficients
+from lagnet.analyses.search.evolution import evolve_coefficients
 from lagnet.var.search.problem import make_problem
 from lagnet.var.search.spaces import Zeros
 

@@ -2,32 +2,31 @@
 # # Edges: the pairs whose |t| is above the threshold
 
 # %%
+from lagnet.analyses.networks import analysis
+from lagnet.analyses.networks.analysis import Estimates
+from lagnet.analyses.networks.findings import findings
+from lagnet.analyses.networks.settings import NetworkSettings
+from lagnet.analyses.settings import General
 from lagnet.io.graphml import write_graphml
 from lagnet.io.spreadsheets import write_csv
-from lagnet.networks.result import Network
-from lagnet.pipeline.findings import save_findings
 from lagnet.pipeline.job import current_job
+from lagnet.pipeline.provenance import save_manifest
 from lagnet.pipeline.store import load, save
 
 job = current_job("edges")
-threshold = job.settings["threshold"]
-networks = (  # one at a time, to save memory
-    Network.from_dict(stored, threshold)
+threshold, settings = job.settings(General).threshold, job.settings(NetworkSettings)
+networks = [
+    net.at_threshold(threshold)
     for path in job.input["estimates"]
-    for stored in load(path).values()
-)
+    for net in load(path, Estimates).by_errors.values()
+]
+found = analysis.adjacencies(networks)
 
 # %%
-adjacency, numbers = {}, {}
-for net, sheet, graph in zip(networks, job.output["edges"], job.output["graphs"], strict=True):
-    edges = net.edges(own_lags=True)
+for sheet, graph in zip(job.output["edges"], job.output["graphs"], strict=True):
+    edges = networks.pop(0).edges(own_lags=True)  # one at a time, to free their p-values
     write_csv(sheet, edges)
-    write_graphml(graph, net.names, edges)
-    adjacency.setdefault(net.method, {})[net.errors] = net.selected
-    numbers[f"{net.method}_{net.errors}_edges"] = len(edges)
-    numbers[f"{net.method}_{net.errors}_loops"] = net.selected.trace()
-
-# %%
-numbers |= {"observations": net.nobs, "lags": net.lags, "one_lag": net.lags == 1}
-save(job.output["adjacency"], {"names": list(net.names), "networks": adjacency})
-save_findings(job.output["numbers"], numbers)
+    write_graphml(graph, found.names, edges)
+save(job.output["adjacencies"], found)
+save_manifest(job.output["manifest"], [settings.controls], "supplied by the user")
+findings(found).save(job.output["numbers"])

@@ -2,8 +2,9 @@
 # # The status of a stage that the study leaves out
 
 # %%
-from lagnet.pipeline.findings import write_json
+from lagnet.errors import LeftOut
 from lagnet.pipeline.job import current_job
+from lagnet.pipeline.store import save_left_out
 
 job = current_job("leave_out")
-write_json(job.output["numbers"], {"status": "left out", "reason": job.settings["reason"]})
+save_left_out(job.output["numbers"], LeftOut(job.arguments["reason"]))

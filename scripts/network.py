@@ -3,26 +3,20 @@
 # Entry (i, j) is the effect of coin i's past on coin j. No threshold is applied here.
 
 # %%
+from lagnet.analyses.networks import analysis
+from lagnet.analyses.networks.analysis import read_controls
+from lagnet.analyses.networks.settings import NetworkSettings
 from lagnet.io.spreadsheets import write_csv
-from lagnet.market.read import read_panel
-from lagnet.networks.estimate import network
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, save
+from lagnet.pipeline.store import load_table, save
 
 job = current_job("network")
-returns = load(job.input["returns"])
-exog = job.settings["controls"] and read_panel(job.settings["controls"])
+returns, settings = load_table(job.input["returns"]), job.settings(NetworkSettings)
 
 # %%
-networks = {
-    errors: network(
-        returns, job.wildcards["method"], errors, job.settings["lags"], exog=exog, check_kind=False
-    )
-    for errors in ("classical", "robust")
-    if errors in job.output
-}
+estimates = analysis.run(returns, job.wildcards["method"], settings.lags, read_controls(settings))
 
 # %%
-for errors, net in networks.items():
+for errors, net in estimates.by_errors.items():
     write_csv(job.output[errors], net.t_values, index="source")
-save(job.output["estimates"], {errors: net.to_dict() for errors, net in networks.items()})
+save(job.output["estimates"], estimates)

@@ -6,12 +6,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from lagnet.pipeline.home import HOME
+from lagnet.analyses.settings import General
 from lagnet.pipeline.job import current_job
+from lagnet.pipeline.paths import HOME
 from lagnet.report.manuscript import compile_with_tex, compile_with_typst, has_tex
 
 job = current_job("paper")
-engine = job.settings["engine"]
+engine = job.settings(General).engine
 
 # %%
 with tempfile.TemporaryDirectory() as folder:

@@ -28,5 +28,6 @@ def built(folder):
     return {
         file.relative_to(folder): hashlib.sha256(file.read_bytes()).hexdigest()
         for file in folder.rglob("*")
-        if file.is_file() and not {".snakemake", "logs", "provenance.json"} & set(file.parts)
+        if file.is_file()
+        and not {".snakemake", ".jobs", "logs", "provenance.json"} & set(file.parts)
     }

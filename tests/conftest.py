@@ -1,16 +1,20 @@
 """Fixtures for every test. Real data and reference values are read in place, never copied."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 for library in "OMP", "OPENBLAS", "MKL":  # tests run in parallel, so each keeps to one core
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 
 import hypothesis
+import numpy as np
 import pandas as pd
 import pytest
+from providers import Providers
 
 import lagnet
+from lagnet.io.download import client
 from lagnet.report.manuscript import has_tex
 
 hypothesis.settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True)
@@ -44,3 +48,37 @@ def real_returns(shared):
     complete = coins.symbol[(coins.kind == "coin") & (coins.bars == coins.bars.max())]
     prices = lagnet.read_prices(shared / "data/crypto2021/prices.csv.gz")
     return lagnet.log_returns(prices[complete])
+
+
+@pytest.fixture
+def market():
+    """Makes a small table of random-walk prices."""
+
+    def make(rows=60, coins=("ADA", "BTC", "ETH"), freq="h", start="2021-01-12", scale=0.01):
+        times = pd.date_range(start, periods=rows, freq=freq, tz="UTC", name="time", unit="us")
+        walks = np.random.default_rng(0).normal(0, scale, (rows, len(coins))).cumsum(axis=0)
+        levels = np.resize([3.5, 29000, 730], len(coins))
+        return pd.DataFrame(
+            (levels * np.exp(walks)).round(4), pd.DatetimeIndex(times, freq=None), [*coins]
+        )
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def panel(shared):
+    """Reads a real study's prices or volumes, once."""
+
+    @cache
+    def read(study, name="prices"):
+        return lagnet.read_prices(next((shared / "data" / study).glob(f"{name}.*")))
+
+    return read
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(client, "FIRST_PAUSE", 0.01)
+    with Providers() as providers:
+        yield providers
+        providers.shutdown()

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from lagnet.pipeline.home import HOME
+from lagnet.pipeline.paths import HOME
 
 
 def check_row(page, labels, rates):

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from lagnet.market.simulate import simulate_market
-from lagnet.pipeline.home import HOME
-from lagnet.pipeline.settings import load_study
+from lagnet.pipeline.paths import HOME
+from lagnet.pipeline.study import load_study
 
 PAGES = [HOME / "README.md", *sorted(HOME.glob("docs/**/*.md"))]
 
@@ -46,7 +46,8 @@ def test_examples_run(page):
 def test_study_files_are_valid(page, tmp_path):
     for text in blocks(page, "yaml"):
         (tmp_path / "example.yaml").write_text(text)
-        assert load_study({"study": "example.yaml"}, tmp_path).given
+        sections = load_study({"study": "example.yaml"}, tmp_path).sections.values()
+        assert any(section.model_fields_set for section in sections)
 
 
 @pages_with("sh")
@@ -70,4 +71,5 @@ def test_links_lead_somewhere():
 
 def test_the_list_of_settings_is_current():
     script = runpy.run_path(str(HOME / "docs/settings_page.py"))
-    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run `make docs`"
+    for path, text in script["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run `make docs`"

@@ -6,19 +6,28 @@ import logging
 import os
 import shutil
 import sys
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from lagnet import __version__
 from lagnet.errors import InputError, listing
-from lagnet.pipeline.folder import announce, claim
-from lagnet.pipeline.home import HOME
+from lagnet.pipeline.build import claim
+from lagnet.pipeline.paths import HOME
+from lagnet.pipeline.wiring import announce, refusing
 
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="lagnet", description="From prices to networks and a paper.")
-    top.add_argument("--version", action="version", version=f"lagnet {version('lagnet')}")
-    run = top.add_subparsers(dest="command", required=True).add_parser(
+    top.add_argument("--version", action="version", version=f"lagnet {__version__}")
+    commands = top.add_subparsers(dest="command", required=True)
+    inspect = commands.add_parser("inspect", help="show how a file or folder is read and screened")
+    inspect.add_argument("path", metavar="PATH")
+    inspect.add_argument(
+        "--kind", choices=["prices", "returns", "capitalisation"], default="prices"
+    )
+    inspect.add_argument("--study", metavar="FILE", help="a study file with settings to apply")
+    inspect.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE", help="settings")
+    run = commands.add_parser(
         "run",
         usage="lagnet run [TARGET ...] [options] [snakemake's flags]",
         help="build a study",
@@ -43,6 +52,12 @@ def parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     known, rest = parser().parse_known_args()
+    if known.command == "inspect":
+        from lagnet.pipeline.inspection import inspect_path
+
+        with refusing():
+            known = parser().parse_args()
+            return print(inspect_path(known.path, known.kind, known.study, known.config))
     options = {key: value for key, value in vars(known).items() if value is not None}
     del options["command"]
     if options.pop("slurm"):
@@ -61,8 +76,6 @@ def run(out: Path, arguments: list[str]) -> bool:
     from snakemake.utils import available_cpu_count
 
     ours = ["--scheduler", "greedy", "--snakefile", str(HOME / "Snakefile"), f"--directory={out}"]
-    if (out / "results").is_dir() and not (out / ".snakemake/metadata").is_dir():
-        ours.append("--forceall")  # without Snakemake's records, no result is known to be current
     # The last of our flags takes no value, so the user's targets can follow it.
     snakemake, args = parse_args([*ours, "--rerun-incomplete", *arguments])
     if args.cores is None and args.jobs is None:

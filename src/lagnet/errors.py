@@ -5,10 +5,15 @@ from math import ceil, inf
 from numbers import Integral, Real
 
 MOST_DRAWS = 100_000  # of any bootstrap
+MOST_SIMULATED = 200_000_000  # values of a simulated table
 
 
 class InputError(ValueError):
     """Names the series or setting at fault, and says what to change."""
+
+
+class LeftOut(InputError):
+    """The data cannot support an optional analysis. The workflow goes on, and says why."""
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:

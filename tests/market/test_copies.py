@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lagnet import log_returns, screen
-from lagnet.market import quality
+from lagnet.analyses.returns import quality
 
 
 def coins(rng, rows=2000, count=8, correlation=0.6, freq="h"):
@@ -69,7 +69,7 @@ def test_a_study_of_venues_keeps_them(assets, venues):
     screening = screen(prices)
     assert screening.reasons == {}
     assert [len(group) for group in screening.kept_copies] == [venues] * assets
-    assert "screen.keep_copies" in quality.notices(screening, quality.summary(screening))[0]
+    assert "screen.keep_copies" in quality.notices(screening)[0]
     if assets > 1:
         assert [*screen(prices, keep_copies=False).sample] == [*prices][:assets]
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from market.providers import klines
 from pandas.testing import assert_frame_equal
+from providers import klines
 
 from lagnet.errors import InputError
 from lagnet.market.read import read_bars, read_panel, read_prices, read_weights

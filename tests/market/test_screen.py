@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import lagnet
+from lagnet.analyses.returns import quality
+from lagnet.analyses.returns.settings import ScreenSettings
 from lagnet.errors import InputError
-from lagnet.market import quality
 from lagnet.market.returns import log_returns
 from lagnet.market.screen import COVERAGE, screen
 from lagnet.market.screening import bars
@@ -91,9 +92,7 @@ def test_followers_constants_and_copies_are_excluded_with_reasons(market):
             "NONE": "no returns",
         },
     }
-    assert "Left out as duplicate of BTC: WBTC." in quality.notices(
-        screening, quality.summary(screening)
-    )
+    assert "Left out as duplicate of BTC: WBTC." in quality.notices(screening)
     assert [*screen(prices, keep=["eur"], exclude=["SOL"]).returns] == ["BTC", "ETH", "EUR"]
     with pytest.raises(InputError, match=r"BTC is all there is\. Left out as constant: FLAT"):
         screen(prices[["BTC", "FLAT"]])
@@ -106,9 +105,9 @@ def test_gappy_coins_never_quietly_cost_most_of_the_sample(market):
     prices.iloc[:400, 0] = prices.iloc[650:, 1] = prices.iloc[500:503, 2] = np.nan
     assert screen(prices).reasons == {"C0": COVERAGE, "C1": COVERAGE}
     admitted = screen(prices, min_coverage=0.5)
-    numbers = quality.summary(admitted)
-    assert (numbers["coins"], numbers["complete_rows"], numbers["most_lost"]) == (10, 245, True)
-    assert "The gappiest are C0, C1, C2" in quality.notices(admitted, numbers)[-1]
+    found = quality.assess(admitted, ScreenSettings(), from_prices=True)
+    assert (len(found.coverage), found.complete_rows, found.possible_rows) == (10, 245, 999)
+    assert "The gappiest are C0, C1, C2" in quality.notices(admitted)[-1]
 
 
 def test_one_call_takes_the_period_and_makes_longer_bars(market):

@@ -8,10 +8,9 @@ from pypdf import PdfReader
 
 from lagnet.io.graphml import write_graphml
 from lagnet.io.spreadsheets import write_csv
-from lagnet.pipeline.findings import Table, read_json, save_findings
-from lagnet.pipeline.home import HOME
+from lagnet.pipeline.paths import HOME
 from lagnet.report import manuscript
-from lagnet.report.claims import judge
+from lagnet.report.findings import Findings, Table, read_json
 from lagnet.report.latex import macros, printed, tabular
 
 TYPED = ["A_B&C%", r"\input{x}", "$x^2$~#", "[1]*", "<a|b>", "a--b", "@me", "//c", "Été"]
@@ -33,7 +32,7 @@ def compiled(folder, engine, preamble, body):
 def test_text_and_numbers_print_as_they_are(tmp_path, engine):
     frame = pd.DataFrame({"Coin": TYPED, "Wrapped": "0.96, 7", "Value": np.nan})
     numbers = {"hub": TYPED[0], "f1_share": 0.125, "wins": False}
-    save_findings(tmp_path / "f.json", numbers, {"t": Table(frame, widths={"Wrapped": 0.2})})
+    Findings(numbers, {"t": Table(frame, "", widths={"Wrapped": 0.2})}).save(tmp_path / "f.json")
     findings = read_json(tmp_path / "f.json")
     body = (
         r"(\xHub{}) \xFOneShare{} \whenXWins{won}{lost}" + "\n\n" + tabular(findings["tables"]["t"])
@@ -74,19 +73,3 @@ def test_names_stay_text_in_csv_and_graphml(tmp_path):
     assert sheet.to_numpy().tolist() == [["'=1+1", names[1], -1 / 3], [names[1], "B,C", 2.0]]
     graph = nx.read_graphml(tmp_path / "g.graphml")
     assert list(graph.edges(data="t_value")) == list(edges.itertuples(index=False, name=None))
-
-
-def test_a_claim_is_judged_by_its_rule_and_against_the_null():
-    claim = {
-        "claim": "",
-        "printed": "",
-        "shows": ["aa"],
-        "holds": "aa > 1 and bb < 1",
-        "strength": "aa - bb",
-    }
-    null = pd.DataFrame({"aa": np.arange(19.0), "bb": 0.0})
-    verdicts = [
-        judge([claim], {"aa": 0.0, "bb": 0.0}, study, null, 0.05).iloc[0, [3, 5, 6]].tolist()
-        for study in ({"aa": 30, "bb": 0}, {"aa": 10, "bb": 0}, {"aa": 30, "bb": np.nan})
-    ]
-    assert verdicts == [["no", "yes", "yes (0.050)"], ["no", "yes", "no (0.500)"], ["no", "–", "–"]]

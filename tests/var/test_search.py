@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from lagnet import InputError, fit_var, search_var, select_order
+from lagnet.analyses.search.evolution import evolve_coefficients
 from lagnet.market.simulate import market_noise, planted_effects
 from lagnet.panel.recursions import propagate
 from lagnet.regression.volatility import shared_weights
-from lagnet.var.search.direct import evolve_coefficients
 from lagnet.var.search.methods import HEURISTICS, best_of, solve
 from lagnet.var.search.problem import make_problem
 from lagnet.var.search.spaces import Configurations, Zeros

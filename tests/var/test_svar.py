@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import lagnet
+from lagnet.market.capitalisation import largest_first
 from lagnet.panel.recursions import propagate
 from lagnet.var import system_tests
 from lagnet.var.fit import fit_sample
@@ -258,14 +259,17 @@ def test_a_sample_too_short_to_cut_has_its_errors_withheld():
     assert model.summary()["std_error"].isna().all()
 
 
-def test_residual_tests_do_not_reach_across_a_gap():
+@pytest.mark.parametrize("errors", ["classical", "robust"])
+def test_residual_tests_do_not_reach_across_a_gap(errors):
     doubled = pd.concat([SERIES, SERIES.set_axis(SERIES.index + 1000)])
-    once, twice = (system_tests.portmanteau(lagnet.fit_var(data)) for data in (SERIES, doubled))
+    once, twice = (
+        system_tests.portmanteau(lagnet.fit_var(data), errors=errors) for data in (SERIES, doubled)
+    )
     assert twice.statistic == pytest.approx(2 * once.statistic)
 
 
 def test_coins_of_unknown_size_follow_by_closeness_to_the_market():
     noise = np.random.default_rng(0).standard_normal((500, 5))
     returns = pd.DataFrame(noise[:, :4] + noise[:, 4:] * [0, 1, 3, 1], columns=list("abcd"))
-    assert list(study.by_size(returns, pd.Series({"b": 1.0, "d": 2.0}))) == list("dbca")
-    assert study.by_size(returns, pd.Series(nan, returns.columns))[0] == "c"
+    assert list(largest_first(returns, pd.Series({"b": 1.0, "d": 2.0}))) == list("dbca")
+    assert largest_first(returns, pd.Series(nan, returns.columns))[0] == "c"

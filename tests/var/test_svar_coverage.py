@@ -16,9 +16,9 @@ import lagnet
 from lagnet.market.simulate import garch_shocks
 from lagnet.panel.recursions import propagate
 from lagnet.var import system_tests
+from lagnet.var.spells import whitened
 from lagnet.var.structural.responses import responses, variance_shares
 from lagnet.var.structural.study import TUTORIAL_LAG
-from lagnet.var.volatility import whitened
 
 A, B = np.array([[1, 0, 0], [-0.9, 1, 0], [0, -0.4, 1]]), np.diag([1, 0.7, 1.2])
 PATTERN, IMPACT = np.where(A < 0, nan, A), np.linalg.solve(A, B)
@@ -54,7 +54,8 @@ def resampled(returns, block, rng, shape):
 
 def real(shared, study, block):
     prices = lagnet.read_prices(next((shared / "data" / study).glob("prices.*")))
-    return partial(resampled, lagnet.log_returns(prices[["BTC", "ETH", "BNB"]]).dropna(), block)
+    coins = [coin for coin in ("BTC", "ETH", "BNB", "XRP") if coin in prices][:3]
+    return partial(resampled, lagnet.log_returns(prices[coins]).dropna(), block)
 
 
 NOISE = {

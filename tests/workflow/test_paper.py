@@ -12,7 +12,7 @@ from builds import built, findings, lagnet_run
 from pypdf import PdfReader
 
 from lagnet.market.simulate import simulate_market
-from lagnet.pipeline.home import HOME
+from lagnet.pipeline.paths import HOME
 
 TICKER = "A_B&C%"
 STAGES = ["audit", "estimators", "residuals", "search", "svar", "trawl"]

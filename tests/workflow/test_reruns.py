@@ -13,7 +13,7 @@ import pytest
 from builds import findings, lagnet_run
 
 from lagnet.market.simulate import simulate_market
-from lagnet.pipeline.home import HOME
+from lagnet.pipeline.paths import HOME
 
 STUDY = """\
 prices: my prices.csv
@@ -67,19 +67,19 @@ def test_a_second_run_does_nothing_even_after_a_move(project):
 
 def test_a_new_threshold_reruns_nothing_above_thresholding(project):
     rules = planned(project / "out", "--config", "threshold=3")
-    assert {"edges", "replication", "null_markets", "paper"} <= rules
+    assert {"edges", "network_statistics", "null_markets", "paper"} <= rules
     assert not rules & {"screen", "capitalisation", "network"}
 
 
 def test_the_plot_style_reruns_only_figures_and_the_paper(project):
     rules = planned_after_editing(project, "src/lagnet/report/style.py")
-    assert rules == {"returns_figures", "statistics_figures", "audit_figures"} | PAPER
+    assert rules == {"returns_exhibits", "statistics_exhibits", "audit_exhibits"} | PAPER
 
 
 def test_an_estimator_reruns_what_depends_on_it(project):
-    rules = planned_after_editing(project, "src/lagnet/networks/pairwise.py")
-    assert {"network", "edges", "replication", "null_markets"} | PAPER <= rules
-    assert not rules & {"screen", "capitalisation", "returns_figures"}
+    rules = planned_after_editing(project, "src/lagnet/networks/estimators/pairwise.py")
+    assert {"network", "edges", "network_statistics", "null_markets"} | PAPER <= rules
+    assert not rules & {"screen", "capitalisation", "returns_exhibits"}
 
 
 def test_the_prose_reruns_only_the_paper(project):
@@ -94,9 +94,9 @@ def test_results_without_snakemakes_records_are_not_trusted(project, tmp_path):
 def test_a_script_runs_as_a_notebook_and_leaves_the_results_alone(project, monkeypatch):
     monkeypatch.setenv("LAGNET_STUDY", "trial")
     before = (project / "out/results/trial/numbers/statistics.json").stat().st_mtime_ns
-    notebook = jupytext.read(project / "scripts/replication.py")
+    notebook = jupytext.read(project / "scripts/network_statistics.py")
     nbclient.execute(notebook, cwd=project / "out/results")
-    (written,) = (project / "out/results/trial/notebook").glob("*statistics.json")
+    (written,) = (project / "out/results/trial/notebook").rglob("statistics.json")
     assert json.loads(written.read_text()) == findings(project / "out", "statistics")
     assert (project / "out/results/trial/numbers/statistics.json").stat().st_mtime_ns == before
 

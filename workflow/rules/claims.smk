@@ -1,6 +1,9 @@
 # The original paper's claims beside this study's values.
 
+from lagnet.pipeline.paths import PACKAGE
+
 AUTHORS = None if SOURCE == "published" else "paper/reference/published/statistics.json"
+audited = {} if WIRING.stages["audit"].left_out else {"audit": "results/<study>/audit/result.pkl"}
 
 stage("claims", tables=["claims"])
 
@@ -8,18 +11,14 @@ stage("claims", tables=["claims"])
 rule judge_claims:
     localrule: True
     input:
-        **({} if STAGES["audit"]["left_out"] else {"audit": plots("audit")}),
-        statistics=numbers("statistics"),
+        **audited,
+        statistics="results/<study>/numbers/statistics.json",
     output:
-        numbers=numbers("claims"),
+        numbers="results/<study>/numbers/claims.json",
     log:
-        logs("judge_claims"),
+        "results/<study>/logs/judge_claims.log",
     params:
-        **step(
-            "claims",
-            "audit.level",
-            authors=AUTHORS,
-            uses=[HOME / file for file in ("paper/claims.yaml", AUTHORS) if file],
-        ),
+        settings=settings("audit.level", authors=AUTHORS),
+        files=named_files,
     shell:
-        RUN
+        script("claims", uses=[PACKAGE / "analyses/claims/claims.yaml", AUTHORS and HOME / AUTHORS])

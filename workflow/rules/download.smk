@@ -1,104 +1,53 @@
-# Raw data: what the data folder has is used, and what it lacks is fetched. These rules alone use the network.
+# Raw data: what the data folder has is used, and what it lacks is fetched.
 
-DATA = Path(SETTINGS["data"])
-SCREENING = f"{RESULTS}/screening.zip"
-DOWNLOADS_CAPITALISATION = SETTINGS["market_cap"]["download"]
-if DOWNLOADS_CAPITALISATION is None or SOURCE in ("published", "simulated"):
-    DOWNLOADS_CAPITALISATION = SOURCE == "binance"
+from lagnet.analyses.returns.settings import BinanceSettings, CapitalisationSettings
+from lagnet.analyses.returns.sources import ready_file, ready_folder
+from lagnet.pipeline.study import shipped_studies
 
-
-def fetching(script, *keys, **values):
-    """As `step`, for a script that also gets the `download` section, which reruns nothing."""
-    job = step(script, "data", *keys, download=SETTINGS["download"], **values)["job"]
-    return step(script, "data", *keys, **values) | {"job": job}
-
-
-def covers(held, asked):
-    """Whether one study's `binance` section asks for all or part of another's prices."""
-    same = all(asked[key] == held[key] for key in ("quote", "interval"))
-    part = held["start"] <= asked["start"] and asked["end"] <= held["end"]
-    named = asked["symbols"] and {*map(str.upper, asked["symbols"])} <= {*held["symbols"]}
-    return same and part and named
-
-
-def ready_folder():
-    """The folder, within the data folder, of the shipped study that covers this one's prices."""
-    for file in sorted(HOME.glob("config/*.yaml")) if SOURCE == "binance" else []:
-        held = load_study({"study": file.stem}, DATA).settings
-        if held["source"] == "binance" and covers(held["binance"], SETTINGS["binance"]):
-            return DATA / file.stem
-    return None
-
-
-READY = ready_folder()
-
-
-def ready(*names):
-    """The first of some files that the ready folder has, or else where the first one would be."""
-    paths = [READY / name for name in names] if READY else []
-    return str(next(filter(Path.exists, paths), paths[0])) if paths else None
-
-
-if SOURCE == "published":
-
-    rule download_published:
-        localrule: True
-        output:
-            manifest=manifest("published"),
-        log:
-            logs("download_published"),
-        params:
-            **fetching("download_published", state=fingerprint(DATA / "published")),
-        shell:
-            RUN
-
-
+READY = None
 if SOURCE == "binance":
-    PANEL = ready("prices.csv.gz", "prices.parquet")
-    VOLUMES = ready("volumes.csv.gz", "volumes.parquet")
+    shipped = {name: load_study({"study": name}, HOME)[BinanceSettings] for name in shipped_studies()}
+    READY = ready_folder(GENERAL.data, STUDY[BinanceSettings], shipped)
+    READY_PRICES = ready_file(READY, "prices.csv.gz", "prices.parquet")
+    READY_VOLUMES = ready_file(READY, "volumes.csv.gz", "volumes.parquet")
+    ARCHIVES = GENERAL.data / "binance" / STUDY[BinanceSettings].interval
 
     rule download_prices:
         localrule: True
+        input:
+            restart=RESTART,
         output:
-            prices=f"{RESULTS}/inputs/prices.parquet",
-            evidence=f"{RESULTS}/inputs/opens_and_volumes.zip",
-            manifest=manifest("prices"),
+            market="results/<study>/inputs/market.pkl",
+            manifest="results/<study>/inputs/downloaded_prices.json",
         log:
-            logs("download_prices"),
+            "results/<study>/logs/download_prices.log",
         params:
-            **fetching(
-                "download_prices",
-                "binance",
-                panel=PANEL,
-                volumes=VOLUMES,
-                state=fingerprint(
-                    PANEL, VOLUMES, DATA / "binance" / SETTINGS["binance"]["interval"]
-                ),
-            ),
+            settings=settings("data", "binance", ready_prices=READY_PRICES, ready_volumes=READY_VOLUMES),
+            raw=download_checksums(READY_PRICES, READY_VOLUMES, ARCHIVES),
+            files=named_files,
         shell:
-            RUN
+            script("download_prices")
 
+
+DOWNLOADS_CAPITALISATION = STUDY[CapitalisationSettings].download
+if DOWNLOADS_CAPITALISATION is None or SOURCE == "simulated":
+    DOWNLOADS_CAPITALISATION = SOURCE == "binance"
 
 if DOWNLOADS_CAPITALISATION:
-    READY_TABLE = ready("capitalisation.csv")
+    READY_TABLE = ready_file(READY, "capitalisation.csv")
 
     rule download_capitalisation:
         localrule: True
         input:
-            screening=SCREENING,
+            quality="results/<study>/returns/result.pkl",
         output:
-            table=f"{RESULTS}/inputs/capitalisation.parquet",
-            manifest=manifest("provided_capitalisation"),
+            table="results/<study>/inputs/capitalisation.parquet",
+            manifest="results/<study>/inputs/provided_capitalisation.json",
         log:
-            logs("download_capitalisation"),
+            "results/<study>/logs/download_capitalisation.log",
         params:
-            **fetching(
-                "download_capitalisation",
-                "market_cap.date",
-                "market_cap.dates",
-                "market_cap.aliases",
-                ready=READY_TABLE,
-                state=fingerprint(READY_TABLE, DATA / "coinmetrics"),
-            ),
+            settings=settings("data", "market_cap", ready=READY_TABLE),
+            raw=download_checksums(READY_TABLE, GENERAL.data / "coinmetrics"),
+            files=named_files,
         shell:
-            RUN
+            script("download_capitalisation")

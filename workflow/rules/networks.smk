@@ -1,64 +1,91 @@
 # One job a network, and one that turns their t-values into edges.
 
+from lagnet.analyses.audit.settings import AuditSettings
 from lagnet.networks.registry import PAPER_METHODS
 
-wanted = [*SETTINGS["networks"]["extra_methods"], SETTINGS["audit"]["method"]]
-EXTRA_METHODS = [method for method in dict.fromkeys(wanted) if method not in PAPER_METHODS]
-MODEL = ["networks.lags", "networks.controls"]  # the settings that define the regression
-CONTROLS = fingerprint(SETTINGS["networks"]["controls"])
-NETWORK_FOLDERS = [f"{m}/{errors}" for m in PAPER_METHODS for errors in ("classical", "robust")]
-NETWORK_FOLDERS += [f"{method}/robust" for method in EXTRA_METHODS]
-EDGES = expand(f"{RESULTS}/networks/{{folder}}/edges.csv", folder=NETWORK_FOLDERS)
-GRAPHS = expand(f"{RESULTS}/networks/{{folder}}/network.graphml", folder=NETWORK_FOLDERS)
-T_VALUES = expand(f"{RESULTS}/networks/{{folder}}/t_values.csv", folder=NETWORK_FOLDERS)
-ESTIMATES = f"{RESULTS}/networks/{{method}}/estimates.zip"
-ALL_ESTIMATES = expand(ESTIMATES, method=PAPER_METHODS + EXTRA_METHODS)
+wanted = [*STUDY[NetworkSettings].extra_methods, STUDY[AuditSettings].method]
+FURTHER_METHODS = [method for method in dict.fromkeys(wanted) if method not in PAPER_METHODS]
+NETWORKS = [f"{method}/{errors}" for method in PAPER_METHODS for errors in ("classical", "robust")]
+NETWORKS += [f"{method}/robust" for method in FURTHER_METHODS]
+ESTIMATES = expand("results/<study>/networks/{m}/estimates.pkl", m=PAPER_METHODS + FURTHER_METHODS)
 
-stage("networks", files=[*T_VALUES, *EDGES, *GRAPHS])
+stage(
+    "networks",
+    files=expand(
+        "results/<study>/networks/{network}/{file}",
+        network=NETWORKS,
+        file=["t_values.csv", "edges.csv", "network.graphml"],
+    ),
+)
 
 
 rule network:
     input:
-        returns=RETURNS,
+        returns="results/<study>/returns/complete.parquet",
     output:
-        estimates=ESTIMATES,
-        classical=f"{RESULTS}/networks/{{method}}/classical/t_values.csv",
-        robust=f"{RESULTS}/networks/{{method}}/robust/t_values.csv",
+        estimates="results/<study>/networks/{method}/estimates.pkl",
+        classical="results/<study>/networks/{method}/classical/t_values.csv",
+        robust="results/<study>/networks/{method}/robust/t_values.csv",
     log:
-        logs("network.{method}"),
+        "results/<study>/logs/network.{method}.log",
+    benchmark:
+        "results/<study>/logs/network.{method}.tsv"
     wildcard_constraints:
         method="|".join(PAPER_METHODS),
     params:
-        **step("network", *MODEL, state=CONTROLS),
+        settings=settings("networks.lags", "networks.controls"),
+        raw=checksums(STUDY[NetworkSettings].controls),
+        files=named_files,
     resources:
-        **sized(),
+        mem_mb=memory(),
+        runtime=minutes(),
     shell:
-        RUN
+        script("network")
 
 
-use rule network as extra_network with:
+rule further_network:
+    input:
+        returns="results/<study>/returns/complete.parquet",
     output:
-        estimates=ESTIMATES,
-        robust=f"{RESULTS}/networks/{{method}}/robust/t_values.csv",
+        estimates="results/<study>/networks/{method}/estimates.pkl",
+        robust="results/<study>/networks/{method}/robust/t_values.csv",
+    log:
+        "results/<study>/logs/network.{method}.log",
+    benchmark:
+        "results/<study>/logs/network.{method}.tsv"
     wildcard_constraints:
-        method="|".join(EXTRA_METHODS) or "none",
+        method="|".join(FURTHER_METHODS) or "none",
+    params:
+        settings=settings("networks.lags", "networks.controls"),
+        raw=checksums(STUDY[NetworkSettings].controls),
+        files=named_files,
+    resources:
+        mem_mb=memory(),
+        runtime=minutes(),
+    shell:
+        script("network")
 
 
 rule edges:
     input:
-        estimates=ALL_ESTIMATES,
+        estimates=ESTIMATES,
     output:
-        edges=EDGES,
-        graphs=GRAPHS,
-        adjacency=ADJACENCY,
-        numbers=numbers("networks"),
+        edges=expand("results/<study>/networks/{network}/edges.csv", network=NETWORKS),
+        graphs=expand("results/<study>/networks/{network}/network.graphml", network=NETWORKS),
+        adjacencies="results/<study>/networks/adjacencies.pkl",
+        numbers="results/<study>/numbers/networks.json",
+        manifest="results/<study>/inputs/controls.json",
     log:
-        logs("edges"),
+        "results/<study>/logs/edges.log",
+    benchmark:
+        "results/<study>/logs/edges.tsv"
     group:
-        "replication"
+        "statistics"
     params:
-        **step("edges", "threshold"),
+        settings=settings("threshold", "networks.controls"),
+        files=named_files,
     resources:
-        **sized(),
+        mem_mb=memory(),
+        runtime=minutes(),
     shell:
-        RUN
+        script("edges")

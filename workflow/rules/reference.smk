@@ -1,31 +1,34 @@
 # Comparing a study with its committed reference, and refreshing that reference.
 
-kept = {
-    "figures": [path for path in rules.figures.input if path.endswith(".png")],
-    "paper": rules.paper.output.pdf,
-}
+kept = {}
+if SOURCE != "simulated":
+    kept["figures"] = [path for path in rules.figures.input if path.endswith(".png")]
+if SOURCE not in ("simulated", "published"):
+    kept["paper"] = "paper/<study>.pdf"
 
 
 rule verify:
     localrule: True
     log:
-        logs("verify"),
-    threads: 256  # Snakemake lowers this to the cores that it has
+        "results/<study>/logs/verify.log",
     params:
-        **step("verify", name=STUDY.name, study=STUDY.given | {"data": SETTINGS["data"]}),
+        settings=settings(config=STUDY.as_file(stated_only=True) | {"data": GENERAL.data}),
+        files=named_files,
+    threads: 256  # Snakemake lowers this to the cores that it has
     shell:
-        RUN
+        script("verify")
 
 
 rule snapshot:
     localrule: True
     input:
-        **{"simulated": {}, "published": {"figures": kept["figures"]}}.get(SOURCE, kept),
-        provenance=rules.provenance.output.provenance,
+        **kept,
+        provenance="results/<study>/provenance.json",
         numbers=rules.numbers.input.stages,
     log:
-        logs("snapshot"),
+        "results/<study>/logs/snapshot.log",
     params:
-        **step("snapshot", name=STUDY.name),
+        settings=settings(),
+        files=named_files,
     shell:
-        RUN
+        script("snapshot")

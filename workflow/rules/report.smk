@@ -1,91 +1,96 @@
 # Each stage's target, figures and tables; then the provenance, the manuscript and the paper.
 
-FIGURES = f"figures/{STUDY.name}"
-TABLES = f"{RESULTS}/tables"
+from lagnet.pipeline.code_hash import module_file
+from lagnet.pipeline.wiring import main_outputs
 
 
-def files(folder, names, *suffixes):
-    return [f"{folder}/{name}.{suffix}" for name in names for suffix in suffixes]
+def figure_files(names, *suffixes):
+    return expand("figures/<study>/{name}.{suffix}", name=names, suffix=suffixes)
 
 
-def shown(folder, names, suffix, category):
-    """Outputs that `snakemake --report` shows, each with the caption of its name."""
-    captions = {f"{folder}/{name}.{suffix}": f"../report/{category}/{name}.rst" for name in names}
-    return [report(path, caption, category.title()) for path, caption in captions.items()]
+def table_files(names, *suffixes):
+    return expand("results/<study>/tables/{name}.{suffix}", name=names, suffix=suffixes)
 
 
-for name, declared in STAGES.items():
-    figures, tables = declared["figures"], declared["tables"]
-    declared["shown"] = files(FIGURES, figures, "pdf", "png") + files(TABLES, tables, "csv", "tex")
+def reported(paths, category):
+    """Mark outputs for `snakemake --report`, each with the caption that its job writes."""
+    captions = Path("results", STUDY.name, "captions").absolute()
+    return [report(p, str(captions / f"{Path(p).stem}.rst"), category.title()) for p in paths]
+
+
+EXHIBITS = {
+    name: figure_files(declared.figures, "pdf", "png") + table_files(declared.tables, "csv", "tex")
+    for name, declared in WIRING.stages.items()
+}
+
+for name, declared in WIRING.stages.items():
 
     rule:
         name:
             name
         input:
-            numbers(name),
-            declared["files"],
-            declared["shown"],
+            f"results/<study>/numbers/{name}.json",
+            declared.files,
+            EXHIBITS[name],
 
-    if declared["left_out"]:
+    if declared.left_out:
 
         rule:
             name:
                 f"{name}_left_out"
             localrule: True
+            input:
+                restart=RESTART,
             output:
-                numbers=numbers(name),
+                numbers=f"results/<study>/numbers/{name}.json",
             log:
-                logs(f"{name}_left_out"),
+                f"results/<study>/logs/{name}_left_out.log",
             params:
-                **step("leave_out", reason=declared["left_out"]),
+                settings=settings(reason=declared.left_out),
+                files=named_files,
             shell:
-                RUN
+                script("leave_out")
 
-    if figures:
-        drawer = f"lagnet.report.figures.{name}"
+    if EXHIBITS[name]:
+        drawer = f"lagnet.analyses.{name}.figures"
 
         rule:
             name:
-                f"{name}_figures"
+                f"{name}_exhibits"
             input:
-                plots=plots(name),
+                **({"result": f"results/<study>/{name}/result.pkl"} if declared.figures else {}),
+                numbers=f"results/<study>/numbers/{name}.json",
             output:
-                pdf=files(FIGURES, figures, "pdf"),
-                png=shown(FIGURES, figures, "png", name),
-            log:
-                logs(f"{name}_figures"),
-            group:
-                "figures"
-            params:
-                **step(
-                    "figures",
-                    uses=[module_file(drawer)],
-                    drawer=drawer,
-                    names=figures,
-                    simulated=declared["simulated"],
+                pdf=figure_files(declared.figures, "pdf"),
+                png=reported(figure_files(declared.figures, "png"), name),
+                csv=reported(table_files(declared.tables, "csv"), name),
+                tex=table_files(declared.tables, "tex"),
+                captions=f"results/<study>/captions/{name}.json",
+                report_captions=expand(
+                    "results/<study>/captions/{name}.rst", name=declared.figures + declared.tables
                 ),
-            resources:
-                **sized(),
-            shell:
-                RUN
-
-    if tables:
-
-        rule:
-            name:
-                f"{name}_tables"
-            localrule: True
-            input:
-                numbers=numbers(name),
-            output:
-                csv=shown(TABLES, tables, "csv", name),
-                tex=files(TABLES, tables, "tex"),
             log:
-                logs(f"{name}_tables"),
+                f"results/<study>/logs/{name}_exhibits.log",
+            benchmark:
+                f"results/<study>/logs/{name}_exhibits.tsv"
+            group:
+                "exhibits"
             params:
-                **step("tables", names=tables),
+                settings=settings(drawer=drawer, simulated=declared.simulated),
+                files=named_files,
+            resources:
+                mem_mb=memory(),
+                runtime=minutes(),
             shell:
-                RUN
+                script("exhibits", uses=[module_file(drawer)])
+
+
+MANIFESTS = [
+    file
+    for rule in workflow.rules
+    for key, file in rule.output.items()
+    if key == "manifest" and WIRING.build.has_place_for(file)
+]
 
 
 rule provenance:
@@ -93,34 +98,33 @@ rule provenance:
     input:
         manifests=MANIFESTS,
     output:
-        provenance=f"{RESULTS}/provenance.json",
+        provenance="results/<study>/provenance.json",
     log:
-        logs("provenance"),
+        "results/<study>/logs/provenance.log",
     params:
-        **step("provenance", name=STUDY.name, config=SETTINGS),
+        settings=settings(config=STUDY.as_file(), files=[*WIRING.own_files]),
+        files=named_files,
     shell:
-        RUN
+        script("provenance")
 
 
 rule numbers:
     input:
-        rules.provenance.output,
-        [declared["files"] for declared in STAGES.values()],
-        stages=[numbers(name) for name in STAGES],
+        "results/<study>/provenance.json",
+        [declared.files for declared in WIRING.stages.values()],
+        stages=expand("results/<study>/numbers/{name}.json", name=WIRING.stages),
 
 
 rule figures:
     input:
-        [declared["shown"] for declared in STAGES.values()],
+        [*EXHIBITS.values()],
 
 
 PROSE = sorted(
     [*HOME.glob("paper/*.tex"), *HOME.glob("paper/*.bib"), *HOME.glob("paper/sections/*.tex")]
 )
-FACTS = {name: SOURCE == name for name in ("simulated", "published", "binance")} | {
-    "name": STUDY.name,
-    "threshold": SETTINGS["threshold"],
-}
+FACTS = {name: SOURCE == name for name in ("simulated", "published", "binance")}
+FACTS |= {"name": STUDY.name, "threshold": GENERAL.threshold}
 
 
 rule submission:
@@ -129,43 +133,44 @@ rule submission:
         numbers=rules.numbers.input.stages,
         figures=[path for path in rules.figures.input if path.endswith(".pdf")],
         tables=[path for path in rules.figures.input if path.endswith(".tex")],
+        captions=[f"results/<study>/captions/{name}.json" for name in EXHIBITS if EXHIBITS[name]],
     output:
-        archive=f"paper/{STUDY.name}.zip",
+        archive="paper/<study>.zip",
     log:
-        logs("submission"),
+        "results/<study>/logs/submission.log",
     params:
-        **step(
-            "manuscript",
-            uses=PROSE,
-            prose=[p.relative_to(HOME / "paper").as_posix() for p in PROSE],
-            study=FACTS,
-        ),
+        settings=settings(prose=[p.relative_to(HOME / "paper").as_posix() for p in PROSE], study=FACTS),
+        files=named_files,
     shell:
-        RUN
+        script("manuscript", uses=PROSE)
 
 
 rule paper:
     input:
-        archive=rules.submission.output.archive,
+        archive="paper/<study>.zip",
     output:
-        pdf=f"paper/{STUDY.name}.pdf",
+        pdf="paper/<study>.pdf",
     log:
-        logs("paper"),
+        "results/<study>/logs/paper.log",
+    benchmark:
+        "results/<study>/logs/paper.tsv"
     params:
-        **step("paper", "engine", uses=HOME.glob("paper/typst/*")),
+        settings=settings("engine"),
+        files=named_files,
     resources:
-        **sized(),
+        mem_mb=memory(),
+        runtime=minutes(),
     shell:
-        RUN
+        script("paper", uses=HOME.glob("paper/typst/*"))
 
 
 main_outputs |= {
-    "Returns": RETURNS,
-    "Networks": f"{RESULTS}/networks",
-    "Audited edges": f"{RESULTS}/audit/edges.csv",
-    "Numbers": f"{RESULTS}/numbers",
-    "Tables": TABLES,
-    "Figures": FIGURES,
-    "LaTeX source": rules.submission.output.archive,
-    "Paper": rules.paper.output.pdf,
+    "Returns": f"results/{STUDY.name}/returns.parquet",
+    "Networks": f"results/{STUDY.name}/networks",
+    "Audited edges": f"results/{STUDY.name}/audit/edges.csv",
+    "Numbers": f"results/{STUDY.name}/numbers",
+    "Tables": f"results/{STUDY.name}/tables",
+    "Figures": f"figures/{STUDY.name}",
+    "LaTeX source": f"paper/{STUDY.name}.zip",
+    "Paper": f"paper/{STUDY.name}.pdf",
 }

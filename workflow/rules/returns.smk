@@ -1,92 +1,90 @@
 # From raw prices to screened returns and capitalisations.
 
+from lagnet.analyses.residuals.sources import details_beside
+from lagnet.analyses.returns.settings import SimulationSettings
+
 
 include: "download.smk"
 
 
-PLANTED = f"{RESULTS}/simulated/planted.parquet"
-OWN_FILES = [path for path in (SETTINGS["prices"], SETTINGS["returns"]) if path]
-OWN_FILES += [
-    str(f) for path in OWN_FILES if (f := Path(path).with_name("asset_details.csv")).exists()
-]
-PRICES, PROVIDED = {}, {}
-if SOURCE == "binance":
-    PRICES["prices"] = rules.download_prices.output.prices
-    PRICES["evidence"] = rules.download_prices.output.evidence
-if DOWNLOADS_CAPITALISATION:
-    PROVIDED["provided"] = rules.download_capitalisation.output.table
+OWN_FILES = [GENERAL.prices, GENERAL.returns]
+if GENERAL.prices and not GENERAL.prices.is_dir():
+    OWN_FILES.append(details_beside(GENERAL.prices))
+HAS_PROVIDER = DOWNLOADS_CAPITALISATION or SOURCE == "simulated"
 
 stage(
     "returns",
     figures=["returns_coverage"],
     tables=["returns_reasons", "returns_exclusions", "returns_faults", "returns_doubtful"],
-    files=[RETURNS, CAPITALISATION],
+    files=["results/<study>/returns.parquet"],
 )
 
 if SOURCE == "simulated":
+    simulation = STUDY[SimulationSettings]
 
     rule simulate:
+        input:
+            restart=RESTART,
         output:
-            prices=f"{RESULTS}/simulated/prices.parquet",
-            capitalisation=f"{RESULTS}/simulated/capitalisation.parquet",
-            planted=PLANTED,
+            market="results/<study>/inputs/market.pkl",
+            capitalisation="results/<study>/inputs/capitalisation.parquet",
+            planted="results/<study>/simulated/planted.parquet",
         log:
-            logs("simulate"),
+            "results/<study>/logs/simulate.log",
+        benchmark:
+            "results/<study>/logs/simulate.tsv"
         params:
-            **step("simulate", "simulation", "seed"),
+            settings=settings("simulation", "seed"),
+            files=named_files,
         resources:
-            **sized(
-                made_mb=8e-6 * SETTINGS["simulation"]["coins"] * SETTINGS["simulation"]["hours"]
-            ),
+            mem_mb=memory(made_mb=8e-6 * simulation.coins * simulation.hours),
+            runtime=minutes(),
         shell:
-            RUN
-
-    PRICES["prices"] = rules.simulate.output.prices
-    PROVIDED["provided"] = rules.simulate.output.capitalisation
+            script("simulate")
 
 
 rule screen:
     input:
-        **PRICES,
+        **({} if SOURCE == "files" else {"market": "results/<study>/inputs/market.pkl"}),
+        restart=RESTART,
     output:
-        **({"manifest": manifest("prices")} if OWN_FILES else {}),
-        returns=RETURNS,
-        screening=SCREENING,
-        plots=plots("returns"),
+        returns="results/<study>/returns.parquet",
+        complete="results/<study>/returns/complete.parquet",
+        result="results/<study>/returns/result.pkl",
+        manifest="results/<study>/inputs/prices.json",
     log:
-        logs("screen"),
+        "results/<study>/logs/screen.log",
+    benchmark:
+        "results/<study>/logs/screen.tsv"
     params:
-        **step(
-            "returns",
-            "screen",
-            "returns",
-            files=[*map(portable, OWN_FILES)],
-            state=fingerprint(*OWN_FILES),
-        ),
+        settings=settings("prices", "returns", "screen", files=OWN_FILES),
+        raw=checksums(*OWN_FILES),
+        files=named_files,
     resources:
-        **sized(copies=12, raw=OWN_FILES),
+        mem_mb=memory(12, raw=OWN_FILES),
+        runtime=minutes(raw=OWN_FILES),
     shell:
-        RUN
+        script("screen")
 
 
 rule capitalisation:
     input:
-        **PROVIDED,
-        screening=SCREENING,
+        **({"provided": "results/<study>/inputs/capitalisation.parquet"} if HAS_PROVIDER else {}),
+        quality="results/<study>/returns/result.pkl",
     output:
-        capitalisation=CAPITALISATION,
-        numbers=numbers("returns"),
-        manifest=manifest("capitalisation"),
+        capitalisation="results/<study>/returns/capitalisation.pkl",
+        numbers="results/<study>/numbers/returns.json",
+        manifest="results/<study>/inputs/capitalisation.json",
     log:
-        logs("capitalisation"),
+        "results/<study>/logs/capitalisation.log",
+    benchmark:
+        "results/<study>/logs/capitalisation.tsv"
     params:
-        **step(
-            "capitalisation",
-            "capitalisation",
-            "market_cap.date",
-            state=fingerprint(SETTINGS["capitalisation"]),
-        ),
+        settings=settings("capitalisation", "market_cap.date"),
+        raw=checksums(GENERAL.capitalisation),
+        files=named_files,
     resources:
-        **sized(),
+        mem_mb=memory(),
+        runtime=minutes(),
     shell:
-        RUN
+        script("capitalisation")

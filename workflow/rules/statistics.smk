@@ -1,9 +1,10 @@
-# The replication: the paper's Figures 1 to 6 and Tables 1 to 3.
+# The original paper's Figures 1 to 6 and Tables 1 to 3.
 
-from_prices = (
-    {} if SOURCE == "published" else {"returns": RETURNS, "var": ESTIMATES.format(method="var")}
-)
-planted = {"planted": PLANTED} if SOURCE == "simulated" else {}
+from_prices = {
+    "returns": "results/<study>/returns/complete.parquet",
+    "var": "results/<study>/networks/var/estimates.pkl",
+}
+planted = {"planted": "results/<study>/simulated/planted.parquet"} if SOURCE == "simulated" else {}
 
 stage(
     "statistics",
@@ -25,22 +26,26 @@ stage(
 )
 
 
-rule replication:
+rule network_statistics:
     input:
-        **from_prices,
+        **({} if SOURCE == "published" else from_prices),
         **planted,
-        adjacency=ADJACENCY,
-        capitalisation=CAPITALISATION,
+        adjacencies="results/<study>/networks/adjacencies.pkl",
+        capitalisation="results/<study>/returns/capitalisation.pkl",
     output:
-        numbers=numbers("statistics"),
-        plots=plots("statistics"),
+        result="results/<study>/statistics/result.pkl",
+        numbers="results/<study>/numbers/statistics.json",
     log:
-        logs("replication"),
+        "results/<study>/logs/network_statistics.log",
+    benchmark:
+        "results/<study>/logs/network_statistics.tsv"
     group:
-        "replication"
+        "statistics"
     params:
-        **step("replication", "threshold"),
+        settings=settings("threshold"),
+        files=named_files,
     resources:
-        **sized(),
+        mem_mb=memory(),
+        runtime=minutes(),
     shell:
-        RUN
+        script("network_statistics")

@@ -1,17 +1,12 @@
 """CSV files for people, in which text stays text."""
 
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-
-def inert(cell: Any) -> Any:
-    """Keep a spreadsheet from running text as a formula, by the usual leading apostrophe."""
-    formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if formula else cell
+from lagnet.io.formulas import inert
 
 
 def write_csv(path: str | Path, table: pd.DataFrame, index: str | None = None) -> None:

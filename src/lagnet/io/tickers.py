@@ -2,6 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+
+import pandas as pd
+
+from lagnet.errors import InputError, listing
 
 TICKERS = {
     **{"bitcoin": "BTC", "ethereum": "ETH", "binancecoin": "BNB", "bitcoincash": "BCH"},
@@ -28,3 +33,14 @@ def ticker(name: str) -> str:
 def base(name: str) -> str:
     """A ticker or a dollar pair (btc, BTC-USD, BTC/USDT, BTCUSDT) as the coin's own ticker."""
     return ticker(re.sub(r"(?<=.)(?:[-/_ ]USD[TC]?|USDT)$", "", spelt(name)))
+
+
+def find_series(names: Iterable[object], series: pd.Index, setting: str) -> list[str]:
+    """The series that a setting names. BTC matches BTC/USD, unless a series is called BTC."""
+    tickers, found = series.map(str).map(base), []
+    for name in [names] if isinstance(names, str) else names:
+        matches = [name] if name in series else [*series[tickers == base(str(name))]]
+        if not matches:
+            raise InputError(f"{setting} names {name}, but the series are {listing(series, 20)}.")
+        found += matches
+    return [*dict.fromkeys(found)]

@@ -110,3 +110,13 @@ def choose_capitalisation(
         table = matched.combine_first(table).reindex(coins)
     date, dates = choose_dates([*table], *period, wanted)
     return table[dates], date
+
+
+def largest_first(returns: pd.DataFrame, capitalisation: pd.Series) -> pd.Index:
+    """The coins by capitalisation, then those without one by correlation with the mean return."""
+    known = capitalisation.reindex(returns.columns)
+    unknown = returns.loc[:, known.isna()]
+    closeness = unknown.corrwith(returns.mean(axis=1)).round(10) if len(unknown.T) else known[:0]
+    parts = known.dropna(), closeness
+    sized, rest = (part.sort_values(ascending=False, kind="stable").index for part in parts)
+    return sized.append(rest)

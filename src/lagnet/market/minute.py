@@ -1,18 +1,12 @@
-"""Minute bars for the residual targets: simulating them, choosing assets, and what to show."""
+"""Simulated minute bars, for the residual targets."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, listing
-from lagnet.io.tickers import base
-from lagnet.market.features import Dataset
 from lagnet.market.simulate import market_noise
 from lagnet.panel.recursions import propagate
-
-MOST_ASSETS, MOST_ROWS = 14, 20_000  # in a picture
-NEGLIGIBLE = 1e-6  # an eigenvalue of the targets' correlations below this adds nothing to the rank
 
 
 def simulate_bars(
@@ -34,54 +28,3 @@ def simulate_bars(
     fields["volume"] = count * rng.lognormal(5, 0.5, shape) / close
     times = pd.date_range("2021-04-02", periods=minutes, freq="min", tz="UTC", name="time")
     return {name: pd.DataFrame(values, times, list(assets)) for name, values in fields.items()}
-
-
-def choose_assets(present: pd.Index, wanted: Sequence[str], setting: str) -> pd.Index:
-    """The assets that a setting names, or all if it names none."""
-    spelt = {base(name): name for name in present}
-    wanted = [name if name in present else spelt.get(base(name), name) for name in wanted]
-    unknown = [name for name in wanted if name not in present]
-    if unknown:
-        raise InputError(
-            f"{setting} names {listing(unknown)}, but the assets are {listing(present, 20)}."
-        )
-    chosen = pd.Index(wanted).unique() if wanted else present
-    if len(chosen) < 2:
-        raise InputError(f"{setting}: a market needs two assets, and there is only {chosen[0]}.")
-    return chosen
-
-
-def choose_pair(weights: pd.Series, wanted: Sequence[str]) -> list[str]:
-    """The two assets that are wanted, or else BTC and ETH, or else the heaviest."""
-    known = {"BTC", "ETH"} <= set(weights.index.map(base))
-    usual = ["BTC", "ETH"] if known else weights.nlargest(2).index
-    return list(choose_assets(weights.index, wanted or list(usual), "residuals.pair"))
-
-
-def describe(data: Dataset) -> dict:
-    """The targets' eigenvalues and rank, and evenly spaced rows of the first assets to draw."""
-    shown, length = data.targets.columns[:MOST_ASSETS], len(data.targets)
-    rows = np.linspace(0, length - 1, min(length, MOST_ROWS)).astype(int)
-    features, targets = data.features.iloc[rows], data.targets.iloc[rows][shown]
-    kinds, assets = (features.columns.get_level_values(level) for level in (0, 1))
-    features = features.loc[:, assets.isin(shown) | (kinds == "calendar")]
-    table = pd.concat([features, pd.concat({"target": targets}, axis=1)], axis=1)
-    complete = data.targets.dropna()
-    if len(complete) <= complete.shape[1] or not complete.std().all():
-        raise InputError(
-            f"The assets have varying targets together at too few times ({len(complete)}). "
-            f"The fewest are those of {data.targets.count().idxmin()}."
-        )
-    together = np.corrcoef(complete, rowvar=False)
-    eigenvalues = np.linalg.eigvalsh(together)[::-1]
-    return {
-        "columns": table.columns.tolist(),
-        "correlations": table.corr().to_numpy(),
-        "returns": data.returns.iloc[rows][shown],
-        "targets": targets,
-        "betas": features["beta"],
-        "eigenvalues": eigenvalues,
-        "rank": (eigenvalues > NEGLIGIBLE).sum(),
-        "target_correlation": together[0, 1],
-        "return_correlation": data.returns.iloc[:, 0].corr(data.returns.iloc[:, 1]),
-    }

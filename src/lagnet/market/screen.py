@@ -11,10 +11,10 @@ from lagnet.errors import InputError, listing
 from lagnet.io.tickers import base
 from lagnet.market.screening import bars, copies, faults, kinds
 from lagnet.market.screening.tokens import followers
+from lagnet.panel.blocks import costly_series
 from lagnet.panel.validation import as_panel
 
 COVERAGE = "too little coverage"
-SPARE = 0.005  # the share of complete bars that further coins may cost in any case
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +39,11 @@ class Screening:
         """The returns from the bar before the first complete one, to the last complete one."""
         complete = np.flatnonzero(self.returns.notna().all(axis=1))
         return self.returns.iloc[max(complete[0] - 1, 0) : complete[-1] + 1]
+
+    @property
+    def complete(self) -> pd.DataFrame:
+        """The returns for analyses that need every coin in each row that they use."""
+        return self.sample
 
     @property
     def coverage(self) -> pd.Series:
@@ -167,7 +172,7 @@ def _without_copies(
 
 def _gappy(screening: Screening, min_coverage: float | None, kept: list[str]) -> list[str]:
     if min_coverage is None:
-        return _costly(screening.listed.notna().drop(columns=[*screening.reasons]), kept)
+        return costly_series(screening.listed.notna().drop(columns=[*screening.reasons]), kept)
     coverage = screening.coverage.drop([*screening.reasons])
     return [coin for coin in coverage.index[coverage < min_coverage] if coin not in kept]
 
@@ -188,17 +193,6 @@ def _named(names: Sequence[str], coins: pd.Index, setting: str) -> list[str]:
 
 def _constant(returns: pd.DataFrame) -> pd.Index:
     return returns.columns[(returns.max() - returns.min() < 1e-13) & (returns.count() > 1)]
-
-
-def _costly(present: pd.DataFrame, keep: list[str]) -> list[str]:
-    """The gappiest coins, as many as leave the most complete data, counted as coins times bars."""
-    order = present.columns[np.lexsort([-present.sum(), ~present.columns.isin(keep)])]
-    least = max(2, order.isin(keep).sum())
-    if len(order) <= least:
-        return []
-    rows = np.logical_and.accumulate(present[order].to_numpy().T).sum(axis=1)
-    best = least - 1 + (np.arange(1, len(rows) + 1) * rows)[least - 1 :].argmax()
-    return [*order[rows < (1 - SPARE) * rows[best]]]
 
 
 def _check_enough(screening: Screening, complete: int) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import check_count
+from lagnet.errors import MOST_SIMULATED, check_count
 from lagnet.panel.recursions import propagate
 
 OWN_LAG = -0.05
-MOST_COINS, MOST_VALUES = 5000, 200_000_000
+MOST_COINS = 5000
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def simulate_market(coins: int = 261, hours: int = 8760, seed: int = 0) -> Simul
     Coins are named in order of capitalisation, and larger coins tend to have more targets.
     """
     check_count("coins", coins, most=MOST_COINS)
-    check_count("hours", hours, least=2, most=MOST_VALUES // coins)
+    check_count("hours", hours, least=2, most=MOST_SIMULATED // coins)
     rng = np.random.default_rng(seed)
     effects = planted_effects(rng, coins, max(0.03, 1.5 / coins), sizes=(0.03, 0.12))
     degree_rank = np.count_nonzero(effects, axis=1).argsort(kind="stable").argsort()

@@ -78,4 +78,6 @@ def network(
         draws = chosen.null(sample, errors, seed, range(replicates))
         largest = [largest_cross(draw.t_values) for draw in draws]
         selected = exceedance(np.array(largest), size) <= level
-    return Network(method, errors, sample.n, sample.names, estimate, selected)
+    return Network(
+        method, errors, sample.n, sample.names, estimate, selected, control, level, threshold
+    )

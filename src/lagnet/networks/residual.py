@@ -5,30 +5,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, listing
-from lagnet.inference.rank_correlation import spearman
+from lagnet.errors import InputError
 from lagnet.inference.wald import Estimate
 from lagnet.market.residuals import residualise
 from lagnet.market.screening.kinds import check_returns
 from lagnet.market.weights import Weights, market_weights
 from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
 from lagnet.networks.estimators.var import source_tests, var
-from lagnet.networks.metrics.degrees import cross, gini
 from lagnet.regression.dependence import check_residuals, check_varies, checked_inverse
 from lagnet.regression.least_squares import Solution
 from lagnet.regression.moments import Moments, lagged_moments
 from lagnet.regression.sample import Sample, make_sample
 
 ERRORS = ("classical", "robust")
-LEVEL = 0.05
 
-Estimates = dict[str, dict[str, Estimate]]  # by method, then by kind of errors
+ByMethod = dict[str, dict[str, Estimate]]  # by method, then by kind of errors
 
 
 @dataclass(frozen=True)
 class ResidualNetworks:
-    raw: Estimates
-    residual: Estimates
+    raw: ByMethod
+    residual: ByMethod
     nobs: int
     market_share: float  # of a coin's sum of squared returns, averaged over coins
 
@@ -101,34 +98,8 @@ def dependent_least_squares(sample: Sample, null: np.ndarray, moments: Moments) 
     return Solution(slopes, inverse, rss, moments.x_mean, moments.y_mean)
 
 
-def _pairwise(sample: Sample, moments: Moments) -> Estimates:
+def _pairwise(sample: Sample, moments: Moments) -> ByMethod:
     return {
         method.__name__: {errors: method(sample, errors, moments) for errors in ERRORS}
         for method in (correlation, transfer_entropy)
     }
-
-
-def discoveries(estimate: Estimate) -> np.ndarray:
-    """The cross-coin edges at a false discovery rate of 5%."""
-    return cross(estimate.discoveries(LEVEL))
-
-
-def strongest(estimate: Estimate, names: pd.Index) -> str:
-    """The first few discoveries in words."""
-    found = discoveries(estimate)
-    pairs = np.argwhere(found)[np.argsort(-np.abs(estimate.t_values[found]), kind="stable")]
-    return listing((f"{names[source]} → {names[target]}" for source, target in pairs), 4)
-
-
-def compare(
-    raw: np.ndarray, residual: np.ndarray, threshold: float, size: np.ndarray
-) -> dict[str, float]:
-    """Two networks' cross-coin edges, from their t-values. `size` is each coin's capitalisation."""
-    edges = {"raw": cross(np.abs(raw) > threshold), "residual": cross(np.abs(residual) > threshold)}
-    degrees = {name: matrix.sum(axis=1) for name, matrix in edges.items()}
-    numbers = {"shared_edges": (edges["raw"] & edges["residual"]).sum()}
-    numbers["degree_rho"] = spearman(degrees["raw"], degrees["residual"])[0]
-    for name, out in degrees.items():
-        numbers |= {f"{name}_edges": out.sum(), f"{name}_gini": gini(out)}
-        numbers[f"{name}_size_rho"], numbers[f"{name}_size_p"] = spearman(size, out)
-    return numbers

@@ -1,19 +1,28 @@
 """The one result type of every network estimator."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from lagnet.display import Result, Summary
 from lagnet.errors import InputError, listing
 from lagnet.inference.multiple_testing import p_values, q_values
 from lagnet.inference.wald import Estimate
+from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.registry import TITLES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lagnet.leaders.replication import Replication
 
 
 @dataclass(frozen=True, repr=False)
-class Network:
+class Network(Result):
     """A lead-lag network. Entry (i, j) of each table is the effect of past i on present j."""
 
     method: str
@@ -22,6 +31,9 @@ class Network:
     names: pd.Index
     estimate: Estimate
     selected: np.ndarray
+    control: str  # the rule that chose the edges: "fdr" or "fwer" at `level`, or "threshold"
+    level: float
+    threshold: float
 
     @property
     def lags(self) -> int:
@@ -70,6 +82,53 @@ class Network:
             table[column] = getattr(self, f"{column}s").to_numpy()[sources, targets]
         return table
 
+    @property
+    def degrees(self) -> pd.DataFrame:
+        """By series: how many others it leads, and how many lead it."""
+        edges = cross(self.selected)
+        counts = {"out_degree": edges.sum(axis=1), "in_degree": edges.sum(axis=0)}
+        return pd.DataFrame(counts, self.names)
+
+    @property
+    def rule(self) -> str:
+        """What chose the edges, in words."""
+        return {
+            "fdr": f"a false discovery rate of {100 * self.level:g}%",
+            "fwer": f"a family-wise error rate of {100 * self.level:g}%",
+            "threshold": f"|t| > {self.threshold:g}",
+        }[self.control]
+
+    def summary(self) -> Summary:
+        """The edges between different series, strongest first."""
+        edges = self.edges()
+        title = f"{TITLES[self.method]} network of {len(self.names):,} series, at {self.rule}"
+        notes = [
+            f"Edges between different series: {len(edges):,}. Observations: {self.nobs:,}. "
+            f"Errors: {self.errors}.",
+            "An edge says that the source's past helps to predict the target. It does not show a "
+            "cause, and the absence of an edge does not show that there is no effect.",
+        ]
+        return Summary(edges, title, notes)
+
+    def plot(self) -> "Figure":
+        """Draw the edges between different series as arrows, with their signs and strengths."""
+        from lagnet.report.plots.network import draw_network
+        from lagnet.report.style import styled
+
+        return styled(draw_network, self)
+
+    def explore(self, path: str | Path) -> Path:
+        """Write one HTML file that shows the network in a browser, offline."""
+        from lagnet.report.explorer import explore_network
+
+        return explore_network(self, path)
+
+    def replicate(self, later_returns: pd.DataFrame) -> "Replication":
+        """Test the edges again in other returns, on the series that both samples have."""
+        from lagnet.leaders.replication import replicate
+
+        return replicate(self, later_returns)
+
     def to_networkx(self) -> Any:
         """A directed graph of every coin, with the columns of `edges` on its edges."""
         import networkx as nx
@@ -80,21 +139,15 @@ class Network:
         graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in rows)
         return graph
 
-    def to_dict(self) -> dict[str, Any]:
-        """All but the choice of edges, as plain values and arrays."""
-        about = {"method": self.method, "errors": self.errors, "nobs": self.nobs}
-        return about | {"names": list(self.names), "estimate": vars(self.estimate)}
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any], threshold: float) -> "Network":
-        estimate = Estimate(**stored["estimate"] | {"df": stored["estimate"]["df"] or np.inf})
-        about = stored["method"], stored["errors"], stored["nobs"], pd.Index(stored["names"])
-        return cls(*about, estimate, np.abs(estimate.t_values) > threshold)
+    def at_threshold(self, threshold: float) -> "Network":
+        """The same estimates, with the pairs whose |t| is above `threshold` as edges."""
+        selected = np.abs(self.estimate.t_values) > threshold
+        return replace(self, selected=selected, control="threshold", threshold=threshold)
 
     def __repr__(self) -> str:
         return (
             f"Network({self.method}, {self.errors} errors, {len(self.names)} series, "
-            f"{self.nobs} observations, {self.selected.sum()} edges)"
+            f"{self.nobs} observations, {cross(self.selected).sum()} edges at {self.rule})"
         )
 
     def _labelled(self, matrix: np.ndarray) -> pd.DataFrame:

@@ -1,59 +1,56 @@
 """What a script knows of its job, whether Snakemake runs it or it is open as a notebook."""
 
-import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from lagnet.analyses.settings import Section
 from lagnet.errors import InputError
+from lagnet.pipeline.records import LEDGER, read_records
 
-
-class LeftOut(Exception):
-    """Ends a step of an optional stage. Its outputs, and those that follow, carry the reason."""
+S = TypeVar("S", bound=Section)
 
 
 @dataclass
 class Job:
     script: str
+    study: str
     input: dict[str, Any]  # by the rule's names: a path or a list of paths
     output: dict[str, Any]
-    wildcards: dict[str, str]
-    settings: dict[str, Any]
-    given: list[str]  # the settings that the study states
-    threads: int
+    wildcards: dict[str, str] = field(default_factory=dict)
+    arguments: dict[str, Any] = field(default_factory=dict)  # what the rule tells its script
+    values: dict[str, dict[str, Any]] = field(default_factory=dict)  # the settings, by section
+    stated: dict[str, list[str]] = field(default_factory=dict)  # those that are no default
+    threads: int = 1
 
-    @contextmanager
-    def optional(self, *settings: str) -> Iterator[None]:
-        """Leave the stage out if the data does not suit it, unless the study chose `settings`."""
-        try:
-            yield
-        except InputError as error:
-            if set(settings) & set(self.given):
-                raise
-            raise LeftOut(str(error)) from error
+    def settings(self, kind: type[S]) -> S:
+        """A section of the study. It holds only the settings that the rule lists in its params.
+
+        Using another raises an AttributeError, since a change to it would not rerun the job.
+        """
+        values = self.values[kind.key]
+        section = kind.model_validate(values)
+        section.model_fields_set.intersection_update(self.stated[kind.key])
+        for name in kind.model_fields.keys() - values.keys():
+            del vars(section)[name]
+        return section
 
     def redirect(self, folder: Path) -> dict[Path, Path]:
-        """Send the outputs to one folder, and return where each was meant to go."""
-        folder.mkdir(parents=True, exist_ok=True)
+        """Send the outputs into a folder, and return where each was meant to go."""
         meant: dict[Path, Path] = {}
 
         def moved(path: str) -> Path:
-            meant[new := folder / "~".join(Path(path).parts[-4:])] = Path(path)
+            new = folder.joinpath(*Path(path).parts[-4:])
+            new.parent.mkdir(parents=True, exist_ok=True)
+            meant[new] = Path(path)
             return new
 
-        for name, paths in self.output.items():
-            self.output[name] = [*map(moved, paths)] if isinstance(paths, list) else moved(paths)
+        self.output = {
+            name: [*map(moved, paths)] if isinstance(paths, list) else moved(paths)
+            for name, paths in self.output.items()
+        }
         return meant
-
-
-def logged_jobs(results: Path) -> Iterator[Job]:
-    """The jobs that have run for a study, latest first. A log's first line describes its job."""
-    for log in sorted(results.glob("logs/*.log"), key=os.path.getmtime, reverse=True):
-        with suppress(ValueError, TypeError):  # a log that a killed job left unfinished
-            yield Job(**json.loads(log.read_bytes().partition(b"\n")[0]))
 
 
 running: list[Job] = []
@@ -68,9 +65,10 @@ def current_job(script: str) -> Job:
         return running[0]
     results = Path("results", os.environ.get("LAGNET_STUDY", "demo"))
     for folder in Path.cwd(), *Path.cwd().parents:
-        for job in logged_jobs(folder / results):
-            if Path(job.script).stem == script:
+        for record in read_records(folder / results / LEDGER):
+            if record.job["script"] == script:
                 os.chdir(folder)
+                job = Job(**record.job)
                 job.redirect(results / "notebook")
                 return job
     raise InputError(f"No job of {script} is in {results}. Build that study first: lagnet run")

@@ -1,32 +1,56 @@
 """A study's reference numbers, and how a rebuild differs from them."""
 
+import json
 import math
+import shutil
+import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from lagnet.pipeline.findings import read_json
+from lagnet.errors import InputError
+from lagnet.pipeline.paths import HOME
+from lagnet.report.findings import read_json, write_json
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
 ABSENT = "(absent)"
+MOST_ROWS = 60  # of a table in a reference; of the rest it keeps the count
+LOCAL = "data", "engine", "download"  # settings that differ by machine, and change no number
 
 
 def record(results: Path) -> dict[str, Any]:
     """A build's findings by stage, and what it was built from, with no path of its machine."""
     provenance = read_json(results / "provenance.json")
-    inputs = {entry["file"]: entry["sha256"] for entry in provenance["inputs"]}
-    stages = {path.stem: read_json(path) for path in sorted(results.glob("numbers/*.json"))}
-    return stages | {"origin": {"inputs": inputs, "settings": _pathless(provenance["config"])}}
+    inputs = {entry["file"].split("/", 1)[-1]: entry["sha256"] for entry in provenance["inputs"]}
+    stages = {
+        path.stem: shortened(read_json(path)) for path in sorted(results.glob("numbers/*.json"))
+    }
+    settings = {key: value for key, value in provenance["config"].items() if key not in LOCAL}
+    return stages | {
+        "origin": {"inputs": inputs, "settings": _pathless(settings, provenance["files"])}
+    }
 
 
-def _pathless(settings: Any) -> Any:
+def shortened(findings: dict[str, Any]) -> dict[str, Any]:
+    """Findings with the top rows and the length of each table, and without its layout."""
+    tables = {
+        name: {
+            "columns": table["columns"],
+            "length": table.get("length", len(table["rows"])),
+            "rows": table["rows"][:MOST_ROWS],
+        }
+        for name, table in findings.get("tables", {}).items()
+    }
+    return findings | ({"tables": tables} if tables else {})
+
+
+def _pathless(settings: Any, files: list[str]) -> Any:
+    """A file counts by its checksum among the inputs, and not by where it lies."""
     if isinstance(settings, dict):
-        return {k: _pathless(v) for k, v in settings.items() if k not in ("data", "engine")}
-    return (
-        Path(settings).name
-        if isinstance(settings, str) and Path(settings).is_absolute()
-        else settings
-    )
+        return {key: _pathless(value, files) for key, value in settings.items()}
+    return "(a file)" if settings in files else settings
 
 
 def differences(reference: Any, rebuilt: Any, name: str = "") -> Iterator[str]:
@@ -41,10 +65,10 @@ def differences(reference: Any, rebuilt: Any, name: str = "") -> Iterator[str]:
 
 def _cells(content: dict[str, Any]) -> dict[str, Any]:
     """A table's cells by row and column. Any other mapping is returned as it is."""
-    if set(content) != {"columns", "rows", "layout"}:
+    if set(content) != {"columns", "length", "rows"}:
         return content
     headings = [heading.replace("\n", " ") for heading in content["columns"]]
-    return {
+    return {"length": content["length"]} | {
         f"row {number} ({row[0]}), column {k + 1} ({heading})": row[k]
         for number, row in enumerate(content["rows"], 1)
         for k, heading in enumerate(headings)
@@ -61,10 +85,52 @@ def compare(reference: dict[str, Any], rebuilt: dict[str, Any]) -> tuple[list[st
     """The lines of a report, inputs first, and how many numbers moved."""
     lines = []
     for part in "inputs", "settings":
-        changed = [*differences(reference["origin"][part], rebuilt["origin"][part])]
+        before, now = reference["origin"][part], rebuilt["origin"][part]
+        renamed = part == "inputs" and sorted(before.values()) == sorted(now.values())
+        changed = [] if renamed else [*differences(before, now)]
         lines += [f"The {part} {'differ from' if changed else 'are the same as'} the reference's."]
         lines += [f"  {line}" for line in changed[:20]]
-    moved = [*differences(reference | {"origin": None}, rebuilt | {"origin": None})]
+    old, new = (
+        {k: shortened(v) for k, v in r.items() if k != "origin"} for r in (reference, rebuilt)
+    )
+    moved = [*differences(old, new)]
     tolerance = f"a relative {RELATIVE:g} or an absolute {ABSOLUTE:g}"
     lines += [f"{len(moved) or 'None'} of the numbers moved by more than {tolerance}."]
     return lines + [f"  {line}" for line in moved], len(moved)
+
+
+def save_reference(results: Path, figures: list[str], paper: str | None) -> None:
+    """Replace the reference of the study in `results`, under the working folder."""
+    numbers, pictures = (Path(kind, "reference", results.name) for kind in ("paper", "figures"))
+    findings = record(results)
+    for old in *numbers.glob("*.json"), *pictures.glob("*.png"):
+        old.unlink()
+    numbers.mkdir(parents=True, exist_ok=True)
+    for stage, content in findings.items():
+        write_json(numbers / f"{stage}.json", content)
+    for figure in figures:
+        pictures.mkdir(parents=True, exist_ok=True)
+        shutil.copy(figure, pictures)
+    if paper:
+        shutil.copy(paper, numbers.parent)
+
+
+def verify(study: str, settings: dict[str, Any], cores: int) -> None:
+    """Rebuild a study's numbers in a clean folder, and print how they differ from its reference."""
+    folders = (root / "paper/reference" / study for root in (Path(), HOME))
+    if not (folder := next((f for f in folders if (f / "origin.json").is_file()), None)):
+        raise InputError(
+            f"The study {study} has no reference. Make one with the target `snapshot`."
+        )
+    reference = {path.stem: read_json(path) for path in sorted(folder.glob("*.json"))}
+    with tempfile.TemporaryDirectory() as clean:
+        file = Path(clean, f"{study}.yaml")
+        file.write_text(json.dumps(settings, ensure_ascii=False), encoding="utf-8")
+        options = "--study", str(file), "--out", clean, "--cores", str(cores)
+        command = [sys.executable, "-P", "-m", "lagnet", "run", "numbers", *options]
+        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+            raise InputError(f"The rebuild of {study} failed, for the reason above.")
+        lines, moved = compare(reference, record(Path(clean, "results", study)))
+    print(*lines, sep="\n", flush=True)
+    if moved:
+        raise InputError(f"The study {study} does not reproduce {folder}.")

@@ -69,7 +69,7 @@ def macros(stage: str, findings: dict[str, Any]) -> str:
 
 
 def tabular(table: dict[str, Any]) -> str:
-    """A table as `save_findings` stores it. A heading may be broken over lines by newlines."""
+    """A table as `Findings` stores it. A heading may be broken over lines by newlines."""
     columns, rows, layout = table["columns"], table["rows"], table["layout"]
     kinds = ""
     for k, name in enumerate(columns):

@@ -18,7 +18,7 @@ PACKAGES = [
     "caption",
     "hyperref",
 ]
-LAYOUT = "centering|footnotesize|maketitle|appendix|biblio|setlength|clearpage|raggedright"
+LAYOUT = "protect|centering|footnotesize|maketitle|appendix|biblio|setlength|clearpage|raggedright"
 
 
 def has_tex() -> bool:

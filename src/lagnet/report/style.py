@@ -5,65 +5,93 @@ Text is never parsed as mathematics, so tickers print as typed. Write symbols in
 
 import re
 import textwrap
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import matplotlib as mpl
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.style import context
+
+from lagnet.networks.registry import METHODS
 
 WIDTH = 6.5  # inches: the manuscript's text width, so figures are never scaled
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#222222", "#8C8C8C"
 COLOURS = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, GREY]
 SEQUENTIAL, DIVERGING = "viridis", "RdBu_r"
-METHOD_COLOURS = {
-    "var": BLUE,
-    "correlation": ORANGE,
-    "transfer_entropy": GREEN,
-    "weighted_var": RED,
-    "rank_var": PURPLE,
-    "causation_entropy": SKY,
-    "volatility": GREY,
-}
+DASHES = ["-", "--", "-.", ":"]
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
-mpl.rcdefaults()
-mpl.rcParams.update(
-    {
-        "font.size": 8,
-        "axes.titlesize": 8,
-        "axes.titlelocation": "left",
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.linewidth": 0.6,
-        "axes.prop_cycle": cycler(color=COLOURS),
-        "xtick.labelsize": 7,
-        "ytick.labelsize": 7,
-        "xtick.major.width": 0.6,
-        "ytick.major.width": 0.6,
-        "figure.labelsize": 8,
-        "legend.fontsize": 7,
-        "legend.frameon": False,
-        "lines.linewidth": 1.2,
-        "lines.markersize": 3,
-        "image.cmap": SEQUENTIAL,
-        "date.converter": "concise",
-        "text.parse_math": False,
-        "pdf.fonttype": 42,
-        "savefig.dpi": 200,
-    }
-)
+SETTINGS: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "figure.labelsize": 8,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 3,
+    "image.cmap": SEQUENTIAL,
+    "date.converter": "concise",
+    "text.parse_math": False,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 200,
+}
+
+
+class InlineFigure(Figure):
+    """A notebook shows it although pyplot does not know of it."""
+
+    def _repr_png_(self) -> bytes:
+        with applied():
+            self.savefig(picture := BytesIO(), format="png", dpi=130)
+        return picture.getvalue()
+
+
+class Drawing(NamedTuple):
+    figure: Figure
+    caption: str  # plain text
+
+
+def applied() -> AbstractContextManager:
+    """The style for the length of a `with` block. The user's own settings are then restored."""
+    return context(["default", SETTINGS])
+
+
+def styled(draw: Callable[..., Drawing], *arguments: Any, **options: Any) -> Figure:
+    """A drawing's figure, for a result's `plot`."""
+    with applied():
+        figure = draw(*arguments, **options).figure
+        label_logs_plainly(figure)
+        figure.draw_without_rendering()  # ticks take their style when they are first drawn
+    return figure
+
+
+def line(method: str) -> dict[str, Any]:
+    """An estimator's colour and dashes. Neither runs out, and no two of the first 32 share both."""
+    place = list(METHODS).index(method)
+    return {"color": COLOURS[place % 8], "ls": DASHES[(place + place // 8) % 4]}
 
 
 def panels(
     rows: int = 1, columns: int = 1, height: float = 2.3, **options: Any
 ) -> tuple[Figure, Any]:
     """A figure of the page's width and `height` inches, and its axes as `subplots` gives them."""
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = InlineFigure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **options)
 
 
@@ -100,15 +128,20 @@ def save_figure(figure: Figure, pdf: Path, png: Path, simulated: bool) -> None:
     """Write both files, with no date in them, marked if the study's market is simulated."""
     for mesh in figure.findobj(QuadMesh):
         mesh.set_rasterized(True)  # PDF viewers draw seams between its cells
-    for axes in figure.axes:
-        for axis in axes.xaxis, axes.yaxis:
-            if isinstance(axis.get_major_formatter(), ticker.LogFormatter):
-                _plain_log_ticks(axis)
+    label_logs_plainly(figure)
     if simulated:
         figure.suptitle("Simulated data", x=0.995, ha="right", size=7, color=RED, style="italic")
     figure.savefig(png, metadata={"Software": None})
     figure.set_layout_engine("none")
     figure.savefig(pdf, metadata={"CreationDate": None, "Creator": None, "Producer": None})
+
+
+def label_logs_plainly(figure: Figure) -> None:
+    """The default labels of a logarithmic axis are mathematics, which this style does not parse."""
+    for axes in figure.axes:
+        for axis in axes.xaxis, axes.yaxis:
+            if isinstance(axis.get_major_formatter(), ticker.LogFormatter):
+                _plain_log_ticks(axis)
 
 
 def _plain_log_ticks(axis: Any) -> None:

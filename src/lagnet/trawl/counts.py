@@ -8,6 +8,7 @@ import pandas as pd
 
 from lagnet.errors import InputError, listing
 from lagnet.panel.grid import steps
+from lagnet.panel.validation import as_panel
 
 MOST_STEPS_A_ROW = 100
 NEGATIVE = -3  # standard errors. A correlation between this and zero is taken as chance
@@ -99,16 +100,7 @@ class Counts:
 
 def make_counts(table: pd.DataFrame) -> Counts:
     """Check a table of counts. A missing value or an absent time is a gap."""
-    table = pd.DataFrame(table)
-    if table.empty:
-        raise InputError("counts is empty: it needs one column a series and one row a time.")
-    for axis, kind in (table.columns, "series"), (table.index, "times"):
-        if axis.has_duplicates:
-            raise InputError(f"counts repeats the {kind} {listing(axis[axis.duplicated()])}.")
-    text = [name for name, dtype in table.dtypes.items() if dtype.kind not in "fiub"]
-    if text:
-        raise InputError(f"The counts of {listing(text)} are not numbers. Times go in the index.")
-    table = table.sort_index()
+    table = as_panel(table, "counts")
     places = steps(table.index)
     if places[-1] > MOST_STEPS_A_ROW * len(table):
         raise InputError(
@@ -116,7 +108,7 @@ def make_counts(table: pd.DataFrame) -> Counts:
             "their shortest step. Count over intervals of one length."
         )
     values = np.full((places[-1] + 1, table.shape[1]), np.nan, order="F")
-    values[places] = table.to_numpy(dtype=float, na_value=np.nan)
+    values[places] = table.to_numpy()
     counts = Counts(values, table.columns)
     whole = "A trawl process counts events, so it takes only the values 0, 1, 2 and so on."
     for kind, faulty in {

@@ -7,9 +7,10 @@ both were chosen by simulation.
 
 import numpy as np
 import pandas as pd
-from scipy.special import boxcox, inv_boxcox
+from scipy.special import boxcox, inv_boxcox, ndtri
 
 from lagnet.trawl.model import TrawlModel
+from lagnet.trawl.shapes import LongMemory
 
 FEWEST_SPELLS = 3
 ALLOWANCE = 6  # over the independent counts that a series may be worth: the share added to its arms
@@ -91,7 +92,10 @@ def _limits(
     means = np.log([model.mean for model in models])
     errors = np.sqrt([model.variance / model.mean**2 for model in models] / sizes)
     ratios = np.quantile((means[1:] - means[0]) / errors[1:], tails, axis=0, method="weibull")
-    arm = np.sqrt(stretch[kinds == "mean"]) * np.abs(ratios).max(axis=0) * errors[0]
+    arm = np.abs(ratios).max(axis=0) * errors[0]
+    if isinstance(models[0].shapes[0], LongMemory):  # a short sample can hide a power law's tail
+        arm = arm.clip(ndtri(tails[2]) * np.quantile(errors, tails[2], axis=0, method="weibull"))
+    arm *= np.sqrt(stretch[kinds == "mean"])
     below[kinds == "mean"], above[kinds == "mean"] = np.exp([means[0] - arm, means[0] + arm])
 
     ends = origin + np.array([np.minimum(low, below), np.maximum(high, above)])

@@ -16,7 +16,7 @@ from scipy.special import chdtrc, fdtrc
 from lagnet.errors import InputError, check_choice, check_count, listing
 from lagnet.panel.grid import steps
 from lagnet.var.fit import VarFit, fit_var
-from lagnet.var.volatility import ERRORS, block_edges, correlation_drift, is_calm, whitened
+from lagnet.var.spells import ERRORS, block_edges, correlation_drift, is_calm, whitened
 
 PRODUCTS_AT_ONCE = 400
 

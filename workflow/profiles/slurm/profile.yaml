@@ -6,4 +6,4 @@ latency-wait: 60
 slurm-init-seconds-before-status-checks: 5
 seconds-between-status-checks: 5
 group-components:
-  figures: 4
+  exhibits: 4

@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import requests
-from tqdm import tqdm
 from urllib3.exceptions import InvalidHeader, MaxRetryError
 from urllib3.util import Retry
 
 from lagnet.errors import InputError
+from lagnet.progress import Progress
 
 CONNECT_SECONDS, READ_SECONDS, FIRST_PAUSE, LONGEST_PAUSE = 3, 30, 0.5, 600
 
@@ -82,7 +82,7 @@ class Client:
             return
         with (
             ThreadPoolExecutor(self.workers) as pool,
-            tqdm(total=len(items), desc=label, unit="file", mininterval=0.5) as bar,
+            Progress(total=len(items), desc=label, unit="file", delay=0, leave=True) as bar,
         ):
             try:
                 for future in as_completed([pool.submit(fetch, item) for item in items]):

@@ -1,5 +1,6 @@
 """Storing a download, with a hidden receipt beside it that says where it came from."""
 
+import hashlib
 import json
 import os
 import uuid
@@ -18,7 +19,9 @@ def store(path: Path, content: bytes | None, url: str) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         if not path.exists():
-            _receipt(path).write_text(json.dumps({"url": url, "state": _state(partial)}))
+            digest = hashlib.sha256(content or b"").hexdigest()
+            receipt = {"url": url, "state": _state(partial), "sha256": digest}
+            _receipt(path).write_text(json.dumps(receipt))
             if content is not None:
                 partial.replace(path)
     finally:
@@ -27,11 +30,20 @@ def store(path: Path, content: bytes | None, url: str) -> None:
 
 def origin(path: Path) -> str | None:
     """The address of a file that is as it was downloaded, or of one that was not there."""
+    receipt = _read(path)
+    return receipt["url"] if receipt and receipt["state"] == _state(path) else None
+
+
+def is_as_downloaded(path: Path, sha256: str) -> bool:
+    """Whether a receipt vouches for this content. Those of release 0.1.0 hold no checksum."""
+    return _read(path).get("sha256") == sha256
+
+
+def _read(path: Path) -> dict[str, Any]:
     try:
-        receipt = json.loads(_receipt(path).read_bytes())
+        return json.loads(_receipt(path).read_bytes())
     except (OSError, ValueError):
-        return None
-    return receipt["url"] if receipt["state"] == _state(path) else None
+        return {}
 
 
 def _receipt(path: Path) -> Path:

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from lagnet.errors import InputError, check_choice, check_count
+from lagnet.progress import Progress
 from lagnet.var.search.moves import Search, Spent, survivors
 from lagnet.var.search.problem import Problem, SearchResult
 from lagnet.var.search.spaces import Configurations, Zeros
 
+MOST_EVALUATIONS = 10_000_000
 MOST_ENUMERATED = 2**22
 SHORT = 48  # bits: up to here a descent from the full model is cheap
 
@@ -101,7 +102,7 @@ def solve(
     if evaluations is None:
         scans = 2000 if space.length <= SHORT else 600 + space.length
         evaluations = space.scan_cost * (scans if zeros else 300)
-    check_count("evaluations", evaluations, least=max(20, space.scan_cost))
+    check_count("evaluations", evaluations, least=max(20, space.scan_cost), most=MOST_EVALUATIONS)
     if method == "exhaustive":
         evaluations = 2**space.length
         if space.parts * evaluations > MOST_ENUMERATED:
@@ -109,7 +110,7 @@ def solve(
                 f"method 'exhaustive' would score {space.parts} x 2^{space.length} candidates, and "
                 f"its limit is {MOST_ENUMERATED:,}. Use 'hybrid', fewer series or fewer lags."
             )
-    with tqdm(desc=f"Search ({method})", total=evaluations, delay=3, mininterval=1) as progress:
+    with Progress(desc=f"Search ({method})", total=evaluations) as progress:
         search = Search(space, evaluations, seed, progress)
         with suppress(Spent):
             METHODS[method](search)

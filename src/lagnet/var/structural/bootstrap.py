@@ -16,8 +16,8 @@ from lagnet.panel.recursions import propagate
 from lagnet.regression.dependence import DEPENDENT
 from lagnet.regression.moments import Moments, lagged_moments
 from lagnet.var.fit import VarFit
+from lagnet.var.spells import DRIFTING
 from lagnet.var.structural.responses import largest_root
-from lagnet.var.volatility import DRIFTING
 
 STRETCH = 256
 VALUES_AT_ONCE = 1_000_000

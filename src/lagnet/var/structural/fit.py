@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, check_choice, check_count
+from lagnet.errors import MOST_DRAWS, InputError, check_choice, check_count, check_level
 from lagnet.regression.dependence import checked_cholesky
 from lagnet.var.fit import VarFit
+from lagnet.var.spells import ERRORS, is_calm
 from lagnet.var.structural import inference, likelihood
 from lagnet.var.structural.bootstrap import bands, default_block, resample, spread_out, unbiased
 from lagnet.var.structural.estimator import Estimator, at_one, target
@@ -25,8 +26,8 @@ from lagnet.var.structural.responses import (
 )
 from lagnet.var.structural.sizes import Sizes, shock_sizes
 from lagnet.var.system_tests import Verdict
-from lagnet.var.volatility import ERRORS, is_calm
 
+MOST_STEPS = 10_000
 SHOCKS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "orthogonal": np.linalg.cholesky,
     "generalised": generalised_impact,
@@ -45,6 +46,12 @@ class Paths:
     upper: np.ndarray | None = None
     failed: int = 0  # draws that gave no estimate, and are not in the bands
     withheld: str = ""  # why some bands are NaN
+
+    @property
+    def banded(self) -> np.ndarray:
+        """The values, then the bands' lower and upper ends, which are NaN without draws."""
+        ends = (np.nan * self.values if end is None else end for end in (self.lower, self.upper))
+        return np.stack([self.values, *ends])
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each step, response and shock."""
@@ -131,7 +138,7 @@ class SvarFit(Estimator):
         `kind` is "structural", "orthogonal" (Cholesky), "generalised" (order-free) or "reduced"
         (a unit error). `block` is the bootstrap's block length; 1 resamples single residuals.
         """
-        check_count("steps", steps, least=0)
+        check_count("steps", steps, least=0, most=MOST_STEPS)
         check_choice("kind", kind, ["structural", *SHOCKS])
         summary = (lambda paths: paths.cumsum(axis=-3)) if cumulative else np.asarray
         return self._paths(summary, range(steps + 1), kind, draws, seed, level, block)
@@ -147,7 +154,7 @@ class SvarFit(Estimator):
         block: int | None = None,
     ) -> Paths:
         """Shares of forecast error variance at horizons 1 to `steps`. Each row sums to one."""
-        check_count("steps", steps)
+        check_count("steps", steps, most=MOST_STEPS)
         check_choice("kind", kind, ["structural", "orthogonal", "generalised"])
         paths = self._paths(variance_shares, range(1, steps + 1), kind, draws, seed, level, block)
         if paths.lower is None or paths.upper is None:
@@ -168,10 +175,9 @@ class SvarFit(Estimator):
         level: float,
         block: int | None,
     ) -> Paths:
-        check_count("draws", draws, least=0)
+        check_count("draws", draws, least=0, most=MOST_DRAWS)
         check_count("seed", seed, least=0)
-        if not 0 < level < 1:
-            raise InputError(f"level must lie between 0 and 1, such as 0.9, not {level!r}.")
+        check_level(level)
 
         def paths(coefficients: np.ndarray, impacts: np.ndarray) -> np.ndarray:
             return summary(responses(coefficients, impacts, len(steps) - 1))

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from lagnet.var.fit import VarFit
-from lagnet.var.volatility import block_edges
+from lagnet.var.spells import block_edges
 
 
 def covariances(fit: VarFit) -> np.ndarray:

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from lagnet.var.structural.bootstrap import VALUES_AT_ONCE
-from lagnet.var.volatility import (
+from lagnet.var.spells import (
     CLEARLY,
     CLUSTERED,
     FEWEST_BLOCKS,
@@ -19,8 +18,10 @@ from lagnet.var.volatility import (
     correlation_drift,
     volatility_spells,
 )
+from lagnet.var.structural.bootstrap import VALUES_AT_ONCE
 
 FEWEST_SPELLS = 2
+DOUBLED = np.log(4)  # a shock's size, as the logarithm of its variance
 Result = Callable[[np.ndarray], np.ndarray]  # from a stack of covariances
 
 
@@ -48,7 +49,9 @@ class Sizes:
         student = stdtrit(self.blocks - 1, tail)
         arm = self.hidden * np.maximum(student * self.by_block, ndtri(tail) * self.by_row)
         normal = student * np.sqrt(2 / self.nobs)
-        return np.array([-arm, arm + (arm - normal).clip(0)])
+        arms = np.array([-arm, arm + (arm - normal).clip(0)])
+        # With no bound, results are given only where a doubled shock would matter little.
+        return arms.clip(-DOUBLED, DOUBLED) if self.withheld else arms
 
     def measure(self, sigmas: np.ndarray) -> np.ndarray:
         """The shocks' variances under other covariances, relative to the estimates."""
@@ -80,7 +83,7 @@ class Sizes:
         """
         if not self.withheld:
             return np.zeros(widths.shape, bool)
-        doubled = np.full(len(self.sigma), np.log(4))
+        doubled = np.full(len(self.sigma), DOUBLED)
         moved = self.effects(result, doubled) + self.effects(result, -doubled)
         return (moved.sum(axis=0) > widths) & (widths > 0)
 

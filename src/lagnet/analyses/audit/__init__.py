@@ -1,0 +1,1 @@
+"""Which edges are real: null markets, the audited network and its stability."""

@@ -1,0 +1,80 @@
+"""Markets with no lagged effect between coins, each measured as the observed one is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lagnet.analyses.statistics.headline import Curve, headline
+from lagnet.inference.bootstrap import wild_bootstrap
+from lagnet.inference.multiple_testing import largest_cross
+from lagnet.inference.wald import Estimate
+from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
+from lagnet.networks.estimators.var import var
+from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.registry import METHODS
+from lagnet.progress import Progress
+from lagnet.regression.moments import lagged_moments
+from lagnet.regression.sample import Sample
+
+
+@dataclass(frozen=True)
+class NullMarkets:
+    """The headline of the three classical networks and of a robust one, which is named "robust"."""
+
+    numbers: pd.DataFrame  # one row a market
+    curves: dict[Curve, np.ndarray]  # market x removals
+    largest_t: np.ndarray  # of the robust network's cross-coin pairs, by market
+
+
+def null_markets(
+    sample: Sample,
+    capitalisation: np.ndarray,
+    method: str,
+    threshold: float,
+    seed: int,
+    replicates: range,
+) -> NullMarkets:
+    """A replicate depends on the seed and its number alone, so batches can be joined."""
+    markets = wild_bootstrap(sample, seed, replicates)
+    draws = zip(markets, METHODS[method].null(sample, "robust", seed, replicates), strict=True)
+    headlines, largest = [], []
+    for market, robust in Progress(draws, "Null markets", len(replicates)):
+        estimates = classical_estimates(market) | {"robust": robust}
+        edges = {name: np.abs(found.t_values) > threshold for name, found in estimates.items()}
+        headlines.append(headline(edges, capitalisation))
+        largest.append(largest_cross(robust.t_values))
+    return NullMarkets(
+        pd.DataFrame([found.numbers for found in headlines]),
+        {key: np.array([found.curves[key] for found in headlines]) for key in headlines[0].curves},
+        np.array(largest),
+    )
+
+
+def joined(batches: list[NullMarkets]) -> NullMarkets:
+    return NullMarkets(
+        pd.concat([batch.numbers for batch in batches], ignore_index=True),
+        {
+            key: np.concatenate([batch.curves[key] for batch in batches])
+            for key in batches[0].curves
+        },
+        np.concatenate([batch.largest_t for batch in batches]),
+    )
+
+
+def classical_estimates(sample: Sample) -> dict[str, Estimate]:
+    """The paper's three, from one pass over the data."""
+    moments = lagged_moments(sample)
+    methods = var, correlation, transfer_entropy
+    return {method.__name__: method(sample, "classical", moments) for method in methods}
+
+
+def false_edge_rates(markets: Iterable[Sample], threshold: float) -> pd.DataFrame:
+    """The share of cross-coin pairs that each classical test flags in each null market."""
+    rates = []
+    for market in markets:
+        pairs = len(market.names) * (len(market.names) - 1)
+        sizes = {name: np.abs(e.t_values) for name, e in classical_estimates(market).items()}
+        rates.append({name: cross(size > threshold).sum() / pairs for name, size in sizes.items()})
+    return pd.DataFrame(rates)

@@ -1,0 +1,1 @@
+"""The original paper's claims, each judged by a stated rule."""

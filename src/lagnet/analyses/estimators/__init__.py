@@ -1,0 +1,1 @@
+"""The estimators compared on planted networks."""

@@ -1,0 +1,1 @@
+"""Each estimator's t-values, and the edges above the fixed threshold."""

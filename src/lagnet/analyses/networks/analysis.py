@@ -1,0 +1,48 @@
+"""An estimator's networks under each kind of errors, and their edges at the fixed threshold."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lagnet.analyses.networks.settings import NetworkSettings
+from lagnet.market.read import read_panel
+from lagnet.networks.estimate import network
+from lagnet.networks.registry import PAPER_METHODS
+from lagnet.networks.result import Network
+
+
+@dataclass(frozen=True)
+class Estimates:
+    by_errors: dict[str, Network]
+
+
+@dataclass(frozen=True)
+class Adjacencies:
+    """The edges above the threshold, self-loops included, with row = source."""
+
+    names: pd.Index
+    networks: dict[str, dict[str, np.ndarray]]  # by method, then by kind of errors
+    observations: int | None = None  # unknown for networks that were published without their data
+    lags: int = 1
+
+
+def run(
+    returns: pd.DataFrame, method: str, lags: int = 1, controls: pd.DataFrame | None = None
+) -> Estimates:
+    """The original paper's methods get its classical test too."""
+    kinds = ["classical", "robust"] if method in PAPER_METHODS else ["robust"]
+    options = {"lags": lags, "exog": controls, "control": "threshold", "check_kind": False}
+    return Estimates({errors: network(returns, method, errors, **options) for errors in kinds})  # type: ignore[arg-type]
+
+
+def adjacencies(networks: Iterable[Network]) -> Adjacencies:
+    selected: dict[str, dict[str, np.ndarray]] = {}
+    for net in networks:
+        selected.setdefault(net.method, {})[net.errors] = net.selected
+    return Adjacencies(net.names, selected, net.nobs, net.lags)
+
+
+def read_controls(settings: NetworkSettings) -> pd.DataFrame | None:
+    return read_panel(settings.controls) if settings.controls else None

@@ -1,0 +1,1 @@
+"""Networks and forecasts of returns net of the market."""

@@ -1,0 +1,1 @@
+"""From raw prices to screened returns and capitalisations, with an account of their quality."""

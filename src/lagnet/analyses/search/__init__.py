@@ -1,0 +1,1 @@
+"""The search for the lags and links that belong in the VAR."""

@@ -1,0 +1,1 @@
+"""The original paper's figures and tables."""

@@ -1,0 +1,1 @@
+"""Structural VARs of the leading coins."""

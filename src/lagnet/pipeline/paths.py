@@ -1,0 +1,10 @@
+"""Where the workflow's own files are: in the package if it is installed, else in the checkout."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+HOME = PACKAGE / "_home" if (PACKAGE / "_home").is_dir() else PACKAGE.parents[1]
+LAYERS = [  # the package's folders, each of which imports only those before it
+    *("io", "panel", "market", "regression", "inference", "var", "networks", "leaders"),
+    *("spillovers", "trawl", "report", "analyses", "pipeline"),
+]

@@ -1,1 +1,0 @@
-"""One module of figures a stage. Each public function draws the figure of its name."""

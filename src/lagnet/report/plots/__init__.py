@@ -1,0 +1,1 @@
+"""The drawings that the results' `plot` methods and the workflow's figures share."""
