@@ -1,5 +1,6 @@
 """The rows of a table that a lagged regression can use."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, check_count, listing
+from lagnet.panel.blocks import costly_series
 from lagnet.panel.grid import steps
 from lagnet.panel.validation import as_panel
 
@@ -113,6 +115,27 @@ def make_sample(data: pd.DataFrame, lags: int = 1, exog: pd.DataFrame | None = N
         exog_names = exog.columns
     rows = np.flatnonzero(usable)
     return Sample(values, rows, int(lags), data.columns, data.index, controls, exog_names)
+
+
+def with_complete_rows(returns: pd.DataFrame, what: str) -> pd.DataFrame:
+    """The series for an analysis that needs every one of them in each row. `what` names it.
+
+    All stay, unless fewer than half of the rows that have data are complete. The series that cost
+    the most rows are then left out, with a warning that names them.
+    """
+    returns = as_panel(returns, "data")
+    present = returns.notna()
+    if 2 * present.all(axis=1).sum() >= present.any(axis=1).sum():
+        return returns
+    if costly := costly_series(present):
+        logging.getLogger(__name__).warning(
+            "%s needs complete rows, so it leaves out %d of %d series that have gaps: %s.",
+            what,
+            len(costly),
+            returns.shape[1],
+            listing(costly, most=len(costly)),
+        )
+    return returns.drop(columns=costly)
 
 
 def _numbers(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
