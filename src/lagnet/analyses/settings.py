@@ -31,6 +31,11 @@ def _distinct(items: list[Any]) -> list[Any]:
     return items
 
 
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Word = Annotated[str, Field(min_length=1, max_length=30)]
 File = Annotated[Path, BeforeValidator(str), AfterValidator(_from_origin)]
 Distinct = AfterValidator(_distinct)
 Day = Annotated[str, BeforeValidator(str), Field(pattern=r"^\d{4}-\d\d-\d\d$")]
@@ -94,6 +99,21 @@ class General(Section):
         2.57, gt=0, description="A pair is an edge when its |t| is above this."
     )
     leave_out: list[str] = Field([], description="Optional stages to skip.")
+    document: Literal["report", "replication"] | None = Field(
+        None,
+        description="What the PDF is: a `report` about the data, or the `replication` of the "
+        "original paper. By default it is the report, unless the source is simulated or published.",
+    )
+    title: str | None = Field(None, max_length=300, description="The PDF's title.")
+    authors: Annotated[list[str], BeforeValidator(_listed)] = Field(
+        [], description="The PDF's authors."
+    )
+    series: Annotated[list[Word], BeforeValidator(_listed)] = Field(
+        [],
+        max_length=2,
+        description="The word for a series, such as `stock`, or with its plural, such as "
+        "`[index, indices]`. By default it is `series` for your own files, and otherwise `coin`.",
+    )
     engine: Literal["auto", "latex", "typst"] = Field(
         "auto",
         description="What compiles the paper. `auto` takes LaTeX where it is installed, "
@@ -104,6 +124,16 @@ class General(Section):
     def _one_input(self) -> Self:
         if self.prices and self.returns:
             raise ValueError("Give either prices or returns, not both")
+        return self
+
+    @model_validator(mode="after")
+    def _suit_the_source(self) -> Self:
+        """These defaults are set without counting as stated."""
+        if (self.document, self.origin) == ("report", "published"):
+            raise ValueError("A report needs prices, and the study published has none")
+        usual = "replication" if self.origin in ("simulated", "published") else "report"
+        word = "series" if self.origin == "files" else "coin"
+        vars(self).update(document=self.document or usual, series=self.series or [word])
         return self
 
     @property

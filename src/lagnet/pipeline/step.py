@@ -4,7 +4,6 @@ import argparse
 import gc
 import json
 import logging
-import os
 import runpy
 import sys
 import tempfile
@@ -43,6 +42,7 @@ def run(job: Job, log: Path, snakemake_records: Path) -> None:
 
 
 def main(arguments: list[str]) -> int:
+    gc.set_threshold(100_000)  # importing and drawing make many objects and little garbage
     parser = argparse.ArgumentParser(description=__doc__)
     for name in "script", "code", "settings", "files", "log":
         parser.add_argument(f"--{name}", required=True)
@@ -71,11 +71,6 @@ def main(arguments: list[str]) -> int:
     else:
         logger.info("Done.")
         return 0
+    finally:
+        sys.stdout.flush()
     return 1
-
-
-if __name__ == "__main__":
-    gc.set_threshold(100_000)  # importing and drawing make many objects and little garbage
-    status = main(sys.argv[1:])
-    sys.stdout.flush()
-    os._exit(status)  # unloading the scientific libraries would cost every job a tenth of a second

@@ -12,6 +12,7 @@ from typing import Any
 
 from lagnet.analyses.settings import General
 from lagnet.errors import InputError
+from lagnet.pipeline import warm
 from lagnet.pipeline.build import Build, claim
 from lagnet.pipeline.code_hash import code_hash
 from lagnet.pipeline.paths import HOME
@@ -124,7 +125,7 @@ class Wiring:
         """
         code = code_hash([HOME / "scripts" / f"{name}.py", *filter(None, uses)])
         return (
-            f'"$LAGNET_PYTHON" -P -m lagnet.pipeline.step --script {name} --code {code} '
+            f'"$LAGNET_PYTHON" -P -m lagnet.pipeline.warm --script {name} --code {code} '
             "--settings {params.settings:q} --files {params.files:q} --log {log:q}"
         )
 
@@ -151,6 +152,8 @@ class Wiring:
         state = json.dumps([portable(self.study.as_file()), [*self.own_files.values()]])
         with refusing():
             claim(Path.cwd())
+            if not self.workflow.non_local_exec:
+                warm.start()
             if self.own_files and not (checked.exists() and checked.read_text() == state):
                 from lagnet.pipeline.preflight import check_inputs
 
