@@ -5,6 +5,8 @@ from pathlib import Path
 
 from lagnet.io.tickers import ticker
 
+BAR_FIELDS = "close", "high", "low", "volume", "count"
+
 # Headings by role, best first, in lower case and without spaces, punctuation or a unit in brackets.
 TIMES = ["unix", "unixtimestamp", "opentime", "timeopen", "snappedat", "datetime", "timestamp"]
 TIMES += ["date", "time", "day", "month", "period", "datum", "zeit", "fecha", "ts", "t", "index"]

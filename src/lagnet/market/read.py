@@ -8,10 +8,10 @@ import pandas as pd
 
 from lagnet.errors import InputError
 from lagnet.io.assemble import MOST_STEPS
+from lagnet.io.layouts import BAR_FIELDS
 from lagnet.io.tables import read_fields
 from lagnet.panel.grid import intervals, spacing
 
-BAR_FIELDS = "close", "high", "low", "volume", "count"
 EVIDENCE = {"opens": "open", "volumes": "volume"}  # the fields behind these arguments of `screen`
 
 
