@@ -1,0 +1,1 @@
+"""Who leads whom: market delay, bounce, horizons, replication and forecasts."""

@@ -1,0 +1,126 @@
+"""The market as each series sees it, which is the mean return of the others that are present."""
+
+import numpy as np
+import pandas as pd
+
+from lagnet.errors import InputError, listing
+from lagnet.market.screening.kinds import check_returns
+from lagnet.panel.grid import steps
+from lagnet.panel.validation import as_panel
+from lagnet.panel.windows import Shift
+from lagnet.regression.volatility import VolatilityForecast
+
+FEWEST_RETURNS = 50  # of a series, for any estimate of its own
+
+
+def checked_returns(returns: pd.DataFrame, what: str, check_kind: bool) -> pd.DataFrame:
+    table = as_panel(returns, what)
+    if (infinite := np.isinf(table.to_numpy()).any(axis=0)).any():
+        raise InputError(
+            f"Infinite values in {listing(table.columns[infinite])}: mark them missing with NaN."
+        )
+    if check_kind:
+        check_returns(table)
+    return table
+
+
+def long_enough(returns: pd.DataFrame) -> pd.Index:
+    """The series that vary and have enough returns to be estimated."""
+    return returns.columns[(returns.count() >= FEWEST_RETURNS) & (returns.max() > returns.min())]
+
+
+def require_series(found: int, least: int, returns: pd.DataFrame, what: str) -> None:
+    if found < least:
+        raise InputError(
+            f"{what} needs at least {least} series that vary and have {FEWEST_RETURNS} "
+            f"observations ({FEWEST_RETURNS + 1} consecutive returns), but there are {found}. "
+            f"The data has {returns.shape[1]} series, and the longest has "
+            f"{returns.count().max():,} returns."
+        )
+
+
+class Market:
+    """Returns as series x time, NaN where missing. Series are picked by their place."""
+
+    def __init__(self, returns: pd.DataFrame) -> None:
+        self.values = np.ascontiguousarray(returns.to_numpy(dtype=float).T)
+        self.present = ~np.isnan(self.values)
+        self.count = self.present.sum(axis=0)
+        self.total = self.values.sum(axis=0, where=self.present)
+        self.position = steps(returns.index)
+        self.before = Shift(self.position, -1).of  # each value's predecessor in time, or NaN
+
+    def others(self, series: int) -> np.ndarray:
+        """How many other series are present, or NaN if none."""
+        count = self.count - self.present[series]
+        return np.where(count > 0, count, np.nan)
+
+    def without(self, series: int) -> np.ndarray:
+        return (self.total - or_zero(self.values[series])) / self.others(series)
+
+    def betas(self) -> np.ndarray:
+        """Each series' slope on its market, by least squares."""
+        slopes = np.empty(len(self.values))
+        for series, own in enumerate(self.values):
+            rows = ~np.isnan(own + (market := self.without(series)))
+            slopes[series] = ratio(own[rows] @ market[rows], market[rows] @ market[rows])
+        return slopes
+
+    def residuals(self, betas: np.ndarray) -> np.ndarray:
+        """What the market's present move leaves of each return."""
+        out = np.empty(self.values.shape)
+        for series, beta in enumerate(betas):
+            out[series] = self.values[series] - beta * or_zero(self.without(series))
+        return out
+
+
+def quiet_weights(values: np.ndarray, skip: int = 0) -> np.ndarray:
+    """One over each value's forecast variance, up to a common factor (series x time).
+
+    The forecast leaves out the last `skip` steps. Noise in a price is in two returns running, so
+    a weight that is to be free of a return's noise must skip one.
+    """
+    size = np.abs(values)
+    scale = mean_of(size, axis=1)[:, None]
+    scale[~(scale > 0)] = np.nan
+    size /= scale
+    np.copyto(size, or_zero(mean_of(size, axis=0) - 1) + 1, where=np.isnan(size))
+    weights = VolatilityForecast().inverse(size)
+    weights /= np.where(scale > 0, scale, 1)
+    weights *= weights
+    if skip:
+        weights[:, skip:] = weights[:, :-skip]
+    return weights
+
+
+def slopes_on(regressors: np.ndarray, weights: np.ndarray, *columns: np.ndarray) -> np.ndarray:
+    """The slopes of `columns` on `regressors` (one a row), by weighted least squares."""
+    weighted = regressors * weights
+    return np.array(columns) @ weighted.T @ inverse_of(weighted @ regressors.T)
+
+
+def inverse_of(gram: np.ndarray) -> np.ndarray:
+    """The pseudo-inverse, whatever the regressors' units."""
+    size = np.sqrt(np.diag(gram))
+    units = np.outer(*[np.where(size > 0, size, 1)] * 2)
+    return np.linalg.pinv(gram / units, 1e-10, hermitian=True) / units
+
+
+def soft_clip(values: np.ndarray, limit: np.ndarray | float) -> np.ndarray:
+    """Small values stay as they are, and large ones tend to the limit."""
+    return values / np.sqrt(1 + (values / limit) ** 2)
+
+
+def mean_of(values: np.ndarray, axis: int) -> np.ndarray:
+    """The mean of what is present. Unlike `np.nanmean` it neither copies nor warns."""
+    present = ~np.isnan(values)
+    count = present.sum(axis=axis)
+    return values.sum(axis=axis, where=present) / np.where(count > 0, count, np.nan)
+
+
+def or_zero(values: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(values), 0, values)
+
+
+def ratio(top: float, bottom: float) -> float:
+    return top / bottom if bottom > 0 else 0.0
