@@ -27,6 +27,7 @@ binance:
     NANO: 2021-12-18T19:00
     NU: 2021-12-18T19:00
     SUSD: 2021-12-18T19:00
+screen: {min_coverage: 0.995}
 market_cap:
   dates: [2021-01-01, 2021-07-01, 2021-11-11, 2022-01-01, 2022-07-01]
 search: {starts: 8, replicates: 19}

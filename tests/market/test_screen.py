@@ -12,6 +12,7 @@ from lagnet.errors import InputError
 from lagnet.market.returns import log_returns
 from lagnet.market.screen import COVERAGE, screen
 from lagnet.market.screening import bars
+from lagnet.pipeline.study import load_study
 
 TEN = [f"C{k}" for k in range(10)]
 
@@ -103,11 +104,52 @@ def test_followers_constants_and_copies_are_excluded_with_reasons(market):
 def test_gappy_coins_never_quietly_cost_most_of_the_sample(market):
     prices = market(1000, TEN)
     prices.iloc[:400, 0] = prices.iloc[650:, 1] = prices.iloc[500:503, 2] = np.nan
-    assert screen(prices).reasons == {"C0": COVERAGE, "C1": COVERAGE}
+    found = screen(prices)
+    assert_frame_equal(found.sample, np.log(prices).diff())
+    assert_frame_equal(found.complete, found.sample[TEN[2:]])
+    assert (found.reasons, found.incomplete) == ({}, ["C0", "C1"])
+    assert "use 8 of the 10 series, without C0, C1" in found.notes()[0]
+    assert screen(prices, keep=["c0"]).complete.C0.count() == 599
+    assert screen(prices, min_coverage=0.9).reasons == {"C0": COVERAGE, "C1": COVERAGE}
     admitted = screen(prices, min_coverage=0.5)
     found = quality.assess(admitted, ScreenSettings(), from_prices=True)
     assert (len(found.coverage), found.complete_rows, found.possible_rows) == (10, 245, 999)
-    assert "The gappiest are C0, C1, C2" in quality.notices(admitted)[-1]
+    assert "The gappiest series in them are C0, C1, C2" in quality.notices(admitted)[-1]
+
+
+def test_a_stated_coverage_that_leaves_no_complete_row_still_gives_a_complete_panel(market):
+    prices = market(300, TEN)
+    prices.iloc[:200, 0] = prices.iloc[100:, 1] = np.nan
+    found = screen(prices, min_coverage=0.2)
+    assert ([*found.sample], [*found.complete]) == (TEN, TEN[2:])
+
+
+def test_a_late_copy_or_duplicate_is_left_out_and_a_gappy_original_stays(market):
+    prices = market(600, ["C0", "ETH", *TEN[2:]])
+    prices["WETH"] = prices.ETH * np.exp(np.random.default_rng(1).normal(0, 5e-4, 600))
+    prices.iloc[:580, 0] = prices.iloc[:100, 1] = np.nan
+    prices["WETH"] = 0.6 * prices.WETH + 0.4 * prices.WETH.shift()
+    assert screen(prices.assign(X=2 * prices.C0)).reasons == {
+        "X": "duplicate of C0",
+        "WETH": "copy of ETH",
+    }
+
+
+def test_traded_value_is_the_median_days_volume_times_price(market):
+    prices = market(24 * 5)
+    volumes = (prices.index.day.to_numpy()[:, None] / prices).drop(columns="ETH")
+    found = quality.assess(screen(prices, volumes=volumes), ScreenSettings(), True).traded
+    np.testing.assert_allclose(found, [24 * 14, 24 * 14, np.nan])
+    assert screen(prices).traded.isna().all()
+
+
+def test_a_screening_shows_itself(market):
+    prices = market(300, TEN).assign(FLAT=2.0)
+    prices.iloc[:200, 3] = np.nan
+    found = screen(prices)
+    assert found.summary().fate[:3].tolist() == ["constant", "kept, but not in .complete", "kept"]
+    legend = [text.get_text() for text in found.plot().legends[0].texts]
+    assert legend == ["Kept (9)", "Kept, but not in the complete panel (1)", "Left out (1)"]
 
 
 def test_one_call_takes_the_period_and_makes_longer_bars(market):
@@ -139,8 +181,11 @@ def test_a_panel_of_constants_is_refused(market):
 
 
 def test_2021_comes_to_its_171_complete_coins(real_prices, real_returns, shared):
-    screening = screen(real_prices)
-    assert_frame_equal(screening.sample, np.log(real_prices[real_returns.columns]).diff())
+    screening, complete = screen(real_prices), np.log(real_prices[real_returns.columns]).diff()
+    assert_frame_equal(screening.complete, complete)
+    assert (screening.sample.shape[1], screening.handovers) == (228, [])
+    shipped = load_study({"study": "crypto2021"}, shared)[ScreenSettings]
+    assert_frame_equal(screen(real_prices, **dict(shipped)).sample, complete)
     kinds = pd.read_csv(shared / "reference/crypto2021_coins.csv", index_col=0).kind
     found = {coin: why.split()[0] for coin, why in screening.reasons.items() if why != COVERAGE}
     assert found == kinds[kinds != "coin"].to_dict()
@@ -156,7 +201,7 @@ def test_the_redenominated_coins_bring_no_false_jump(halts, real_prices):
 
 
 def test_weekly_bars_cost_2021_no_coin(real_prices, real_returns):
-    weekly = screen(real_prices, resample="1w").sample
+    weekly = screen(real_prices, resample="1w").complete
     assert [*weekly] == [*real_returns]
     assert weekly[1:].notna().all(axis=None)
     admitted = screen(real_prices, resample="1w", min_coverage=0.9).returns["2021-01-18":]

@@ -1,54 +1,23 @@
 """From prices or returns to the returns that a study uses, with every exclusion's reason."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.io.tickers import base
+from lagnet.io.tickers import find_series
 from lagnet.market.screening import bars, copies, faults, kinds
+from lagnet.market.screening.handovers import find_handovers, split
+from lagnet.market.screening.result import Screening
 from lagnet.market.screening.tokens import followers
 from lagnet.panel.blocks import costly_series
 from lagnet.panel.validation import as_panel
 
+__all__ = ["COVERAGE", "Screening", "screen"]
 COVERAGE = "too little coverage"
-
-
-@dataclass(frozen=True, repr=False)
-class Screening:
-    listed: pd.DataFrame  # every coin's returns
-    reasons: dict[str, str]  # why each excluded coin is
-    source: pd.DataFrame  # the prices or returns of the period, at their own bars
-    faults: dict[str, np.ndarray]  # by kind, the cells of `source` that were not believed
-    doubtful: pd.DataFrame  # the kept coins' moves that stay in doubt: coin, time and log_return
-    kept_copies: list[list[str]]  # the groups of copies that stay, since they are the study's point
-
-    def __repr__(self) -> str:
-        listed = self.listed.shape[1]
-        return f"<Screening: {listed - len(self.reasons)} of {listed} series kept>"
-
-    @property
-    def returns(self) -> pd.DataFrame:
-        return self.listed.drop(columns=[*self.reasons])
-
-    @property
-    def sample(self) -> pd.DataFrame:
-        """The returns from the bar before the first complete one, to the last complete one."""
-        complete = np.flatnonzero(self.returns.notna().all(axis=1))
-        return self.returns.iloc[max(complete[0] - 1, 0) : complete[-1] + 1]
-
-    @property
-    def complete(self) -> pd.DataFrame:
-        """The returns for analyses that need every coin in each row that they use."""
-        return self.sample
-
-    @property
-    def coverage(self) -> pd.Series:
-        """Each coin's share of the bars at which any coin has a return."""
-        return self.listed.count() / max(1, self.listed.notna().any(axis=1).sum())
 
 
 def screen(
@@ -63,21 +32,83 @@ def screen(
     end: str | None = None,
     resample: str | None = None,
     drop_moves: faults.Chosen | None = None,
+    handovers: faults.Chosen | None = None,
     keep_copies: bool | None = None,
     percent: bool | None = None,
     check_kind: bool = True,
     opens: pd.DataFrame | None = None,
     volumes: pd.DataFrame | None = None,
 ) -> Screening:
-    """Screen prices, or log returns if not `prices`, as the workflow does. Use its `sample`.
+    """Turn prices into the log returns that a study uses, as the workflow does.
 
-    Faults are judged at the data's own bars, with their `opens` and `volumes` if given, and longer
-    bars are made afterwards. The other arguments are a study's `screen` settings.
+    Pegged, leveraged, constant and copied series are left out, and faults become gaps. No series
+    is left out for its gaps, and nothing is filled.
+
+    Parameters
+    ----------
+    table : DataFrame
+        One row a time and one column a series.
+    prices : bool
+        False if `table` holds log returns.
+    min_coverage : float, optional
+        The share of bars for which a series must have a return.
+    exclude : sequence of str
+        Series to leave out. In every setting, BTC also names BTC/USD or BTCUSDT.
+    keep : sequence of str
+        Series to keep, in `complete` too, even if they are pegged, leveraged, gappy or copies.
+    drop_faults : bool
+        Whether frozen stretches, and large moves with evidence against them, become gaps.
+    start, end : str, optional
+        The first and the last day or time to use.
+    resample : str, optional
+        Longer bars to make, such as "5m", "4h", "1d", "1w", "1mo" or "3mo". Faults are judged
+        before that, at the data's own bars.
+    drop_moves : dict, optional
+        By series, the times of moves to remove, such as ``{"ABC": ["2021-03-01"]}`` for a split.
+    handovers : dict, optional
+        By ticker, the times from which it belongs to another coin. An empty list keeps a ticker
+        one series. For other tickers such times are found from the prices.
+    keep_copies : bool, optional
+        Whether series that copy another stay. By default they do if most series have a twin.
+    percent : bool, optional
+        Whether returns are in per cent. By default they are refused if they look so.
+    check_kind : bool
+        Whether prices given as returns, and returns given as prices, are refused.
+    opens, volumes : DataFrame, optional
+        Tables like the prices, which help to judge large moves. Volumes are in units of the coin.
+
+    Returns
+    -------
+    Screening
+        Its `sample` holds the returns of every kept series, NaN before a listing and after a
+        delisting. Its `complete` holds the series that leave the most data in complete rows.
+        Its `reasons` say why each other series is left out.
+
+    Examples
+    --------
+    >>> from lagnet.market.simulate import simulate_market
+    >>> prices = simulate_market(coins=5, hours=500).prices.assign(FLAT=2.0)
+    >>> prices.iloc[:300, 0] = float("nan")  # a late listing
+    >>> found = screen(prices)
+    >>> found.reasons, found.sample.shape, found.complete.shape
+    ({'FLAT': 'constant'}, (500, 5), (500, 4))
     """
     if min_coverage is not None and not (isinstance(min_coverage, Real) and 0 <= min_coverage <= 1):
         raise InputError(f"screen.min_coverage must lie from 0 to 1, not {min_coverage!r}.")
     whole = _of_right_kind(as_panel(table, "The data"), prices, percent, check_kind)
-    source = bars.trading_days(bars.within(whole, start, end), prices)
+    period = bars.within(whole, start, end)
+    passed = find_handovers(period, prices, handovers)
+    whole = split(whole, passed)
+    period = bars.within(whole, start, end)
+    opens, volumes = (
+        None if evidence is None else split(as_panel(evidence, name), passed)
+        for name, evidence in {"opens": opens, "volumes": volumes}.items()
+    )
+    kept = find_series(keep, whole.columns, "screen.keep")
+    excluded = find_series(exclude, whole.columns, "screen.exclude")
+    excluded += [handover.series for handover in passed if handover.ticker in excluded]
+
+    source = bars.trading_days(period, prices)
     chosen = faults.chosen_cells(whole, drop_moves).reindex(source.index).to_numpy()
     if prices:
         cleaned = faults.clean_prices(source, drop_faults, chosen, opens, volumes)
@@ -86,38 +117,27 @@ def screen(
         cleaned = faults.clean_returns(source, drop_faults, chosen)
         returns = bars.trading_days(bars.resample(cleaned.values, resample, False), False)
 
-    kept = _named(keep, source.columns, "keep")
     pegged = followers(returns, source if prices else None)
     reasons = {
         **dict.fromkeys(returns.columns[returns.count() == 0], "no returns"),
         **dict.fromkeys(_constant(returns), "constant"),
         **{coin: kind for coin, kind in pegged.items() if coin not in kept},
-        **dict.fromkeys(_named(exclude, source.columns, "exclude"), "excluded by the settings"),
+        **dict.fromkeys(excluded, "excluded by the settings"),
     }
-    screening = Screening(returns, reasons, source, cleaned.faults, cleaned.doubtful, [])
+    traded = bars.traded_value(period, volumes if prices else None)
+    found = Screening(returns, reasons, source, cleaned.faults, cleaned.doubtful, traded, passed)
+    coverage = found.coverage
+    gappy = [coin for coin in coverage.index[coverage < (min_coverage or 0)] if coin not in kept]
     if not keep_copies and (prices or not kinds.holds_levels(source)):
         logs = cleaned.values if prices else cleaned.values.cumsum()
-        screening = _without_copies(screening, logs, keep_copies is None, min_coverage, kept)
-    screening = _excluding(
-        screening, dict.fromkeys(_gappy(screening, min_coverage, kept), COVERAGE)
-    )
-    complete = screening.returns.dropna()
-    if len(complete) > 2 and complete.shape[1]:
-        constant = dict.fromkeys(_constant(complete), "constant")
-        screening = _excluding(screening, copies.duplicates(complete) | constant)
-    _check_enough(screening, len(complete))
+        found = _without_copies(found, logs, keep_copies is None, gappy, kept)
+    found = replace(found, reasons=dict.fromkeys(gappy, COVERAGE) | found.reasons)
+    found = _with_complete_panel(found, kept, choose=min_coverage is None)
 
     doubtful = cleaned.doubtful if resample else faults.carried(cleaned.doubtful, returns)
-    doubtful = doubtful[~doubtful.coin.isin(screening.reasons)].reset_index(drop=True)
+    doubtful = doubtful[~doubtful.coin.isin(found.reasons)].reset_index(drop=True)
     faults.warn_of(doubtful)
-    return replace(screening, doubtful=doubtful)
-
-
-def by_reason(reasons: dict[str, str]) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for coin, reason in sorted(reasons.items()):
-        groups.setdefault(reason, []).append(coin)
-    return dict(sorted(groups.items()))
+    return replace(found, doubtful=doubtful)
 
 
 def _of_right_kind(
@@ -145,71 +165,59 @@ def _price_returns(cleaned: faults.Cleaned, interval: str | None) -> pd.DataFram
     return faults.differences(logs, breaks[:-1])
 
 
-def _excluding(screening: Screening, reasons: dict[str, str]) -> Screening:
-    return replace(screening, reasons=screening.reasons | reasons)
-
-
 def _without_copies(
-    screening: Screening,
-    logs: pd.DataFrame,
-    unless_studied: bool,
-    min_coverage: float | None,
-    kept: list[str],
+    found: Screening, logs: pd.DataFrame, unless_studied: bool, gappy: list[str], kept: list[str]
 ) -> Screening:
-    """Of each group of copies the original stays, or if that is too gappy, the next best."""
-    logs = logs.drop(columns=[*screening.reasons])
+    """Of each group of copies the original stays, or if that is far shorter, the next best."""
+    logs = logs.drop(columns=[*found.reasons])
     if not (groups := copies.copy_groups(logs)):
-        return screening
+        return found
     if unless_studied and copies.is_about_copies(groups, logs.shape[1]):
-        return replace(screening, kept_copies=groups)
-    gappy = {*_gappy(screening, min_coverage, kept)}
-    reasons: dict[str, str] = {}
+        return replace(found, kept_copies=groups)
+    reasons = dict(found.reasons)
     for group in groups:
-        original, *rest = group[next((k for k, c in enumerate(group) if c not in gappy), 0) :]
-        reasons |= {c: copies.relation(logs, c, original) for c in rest if c not in kept}
-    return _excluding(screening, reasons)
+        lengths = logs[group].count()
+        able = (c for c in group if c not in gappy and 2 * lengths[c] >= lengths.max())
+        original = next(able, group[0])
+        rest = (coin for coin in group if coin != original and coin not in kept)
+        reasons |= {coin: copies.relation(logs, coin, original) for coin in rest}
+    return replace(found, reasons=reasons)
 
 
-def _gappy(screening: Screening, min_coverage: float | None, kept: list[str]) -> list[str]:
-    if min_coverage is None:
-        return costly_series(screening.listed.notna().drop(columns=[*screening.reasons]), kept)
-    coverage = screening.coverage.drop([*screening.reasons])
-    return [coin for coin in coverage.index[coverage < min_coverage] if coin not in kept]
-
-
-def _named(names: Sequence[str], coins: pd.Index, setting: str) -> list[str]:
-    names = [names] if isinstance(names, str) else names
-    tickers = coins.map(str).map(base)
-    if unknown := [name for name in names if base(str(name)) not in tickers]:
-        raise InputError(
-            f"screen.{setting} names {listing(unknown)}, which the data does not hold."
-        )
-    return [
-        c
-        for name in names
-        for c in ([name] if name in coins else coins[tickers == base(str(name))])
-    ]
+def _with_complete_panel(found: Screening, kept: list[str], choose: bool) -> Screening:
+    """Choose its series, unless a stated coverage has chosen them and left enough rows."""
+    returns, incomplete = found.returns, []
+    present = returns.notna()
+    if choose or present.all(axis=1).sum() < present.shape[1] + 3:
+        incomplete = costly_series(present, kept)
+    complete = returns.drop(columns=incomplete).dropna()
+    reasons = dict(found.reasons)
+    if len(complete) > 2 and complete.shape[1]:
+        reasons |= copies.duplicates(complete) | dict.fromkeys(_constant(complete), "constant")
+    if incomplete:
+        reasons |= copies.duplicates(returns[incomplete].fillna(0))
+    incomplete = [*returns.columns.intersection(incomplete).drop([*reasons], errors="ignore")]
+    found = replace(found, reasons=reasons, incomplete=incomplete)
+    _check_enough(found, len(complete))
+    return found
 
 
 def _constant(returns: pd.DataFrame) -> pd.Index:
     return returns.columns[(returns.max() - returns.min() < 1e-13) & (returns.count() > 1)]
 
 
-def _check_enough(screening: Screening, complete: int) -> None:
-    coins = screening.listed.columns.drop([*screening.reasons])
+def _check_enough(found: Screening, complete: int) -> None:
+    coins = found.listed.columns.drop([*found.reasons, *found.incomplete])
     if len(coins) >= 2 and complete >= 3:
         return
-    left_out = "".join(
-        f" Left out as {reason}: {listing(names)}."
-        for reason, names in by_reason(screening.reasons).items()
-    )
     hint = " If the coins' bars have different or irregular times, set screen.resample."
     if len(coins) < 2:
+        left = f"{coins[0]} is all there is" if len(coins) else "none is left"
         raise InputError(
-            f"A network needs at least two coins, but {listing(coins) or 'none'} is all there is."
-            f"{left_out}{hint if 'no returns' in screening.reasons.values() else ''}"
+            " ".join([f"A network needs at least two coins, but {left}.", *found.left_out()])
+            + (hint if "no returns" in found.reasons.values() else "")
         )
-    gappiest = screening.coverage[coins].nsmallest(5).index
+    gappiest = found.coverage[coins].nsmallest(5).index
     raise InputError(
         f"Only {complete} bars have a return for every coin, and a VAR of {len(coins)} coins needs "
         f"at least {len(coins) + 3}. The gappiest are {listing(gappiest)}.{hint}"

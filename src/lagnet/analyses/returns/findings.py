@@ -9,6 +9,7 @@ from lagnet.errors import listing
 from lagnet.market.screen import COVERAGE
 from lagnet.report.findings import Findings, Table
 
+INCOMPLETE = "kept, but not in the complete panel"
 NO_CAPITALISATION = "kept, but has no capitalisation"
 
 
@@ -25,6 +26,16 @@ def findings(quality: Quality, capitalisations: Capitalisations) -> Findings:
         "end": quality.end,
         "step": quality.step,
         "weekdays": quality.weekdays,
+        "complete_coins": len(quality.coverage) - len(quality.incomplete),
+        "incomplete": len(quality.incomplete),
+        "any_incomplete": bool(quality.incomplete),
+        "incomplete_names": listing(quality.incomplete),
+        "complete_start": quality.complete_start,
+        "complete_end": quality.complete_end,
+        "any_handover": len(quality.handovers) > 0,
+        "handover_names": listing(
+            f"{ticker} ({series} from {time})" for ticker, time, series in quality.handovers.values
+        ),
         "complete_rows": quality.complete_rows,
         "possible_rows": quality.possible_rows,
         "complete_share": quality.complete_rows / quality.possible_rows,
@@ -42,8 +53,9 @@ def findings(quality: Quality, capitalisations: Capitalisations) -> Findings:
         "unsized": len(lacking),
         "any_unsized": len(lacking) > 0,
     }
-    rows = {"coin": lacking, "reason": NO_CAPITALISATION, "coverage": quality.coverage[lacking]}
-    excluded = pd.concat([excluded, pd.DataFrame(rows)])
+    for reason, coins in (INCOMPLETE, quality.incomplete), (NO_CAPITALISATION, lacking):
+        rows = {"coin": coins, "reason": reason, "coverage": quality.coverage[coins]}
+        excluded = pd.concat([excluded, pd.DataFrame(rows)])
     tables = {
         "returns_reasons": _reasons(excluded),
         "returns_exclusions": _exclusions(excluded),
@@ -56,10 +68,10 @@ def findings(quality: Quality, capitalisations: Capitalisations) -> Findings:
 def _reasons(excluded: pd.DataFrame) -> Table:
     kinds = excluded.reason.str.replace(r"^(duplicate|copy) of .*", r"\1", regex=True)
     groups = excluded.coin.groupby(kinds.to_numpy(), sort=False)
-    rows = [(reason, len(coins), listing(sorted(coins), 60)) for reason, coins in groups]
+    rows = [(reason, len(coins), listing(sorted(map(str, coins)), 80)) for reason, coins in groups]
     return Table(
         pd.DataFrame(rows, columns=["Reason", "Number", "Coins"]),
-        "Coins that were left out, or lack a capitalisation, by reason.",
+        "Coins that were left out, wholly or of some analyses, by reason.",
         widths={"Coins": 0.58},
     )
 
@@ -68,7 +80,7 @@ def _exclusions(excluded: pd.DataFrame) -> Table:
     columns = {"Coin": excluded.coin, "Reason": excluded.reason}
     return Table(
         pd.DataFrame(columns | {"Coverage (%)": 100 * excluded.coverage}),
-        "Each coin that was left out or lacks a capitalisation. Coverage is the share of bars "
+        "Each coin that was left out, wholly or of some analyses. Coverage is the share of bars "
         "with a return, among those at which any coin has one.",
         {"Coverage (%)": 1},
         most_rows=8,

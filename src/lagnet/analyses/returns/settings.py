@@ -24,14 +24,14 @@ class ScreenSettings(Section):
         None,
         ge=0,
         le=1,
-        description="The share of bars for which a coin must have a return. By default the "
-        "gappiest coins are left out as long as that adds to the complete data, "
-        "counted as coins times bars.",
+        description="The share of bars for which a coin must have a return. By default no "
+        "coin is left out for its gaps, except from the analyses that need complete rows.",
     )
     exclude: list[str] = Field([], description="Coins to leave out.")
     keep: list[str] = Field(
         [],
-        description="Coins to keep even if they are pegged, leveraged, gappy or copies of another.",
+        description="Coins to keep in every analysis, even if they are pegged, leveraged, gappy or "
+        "copies of another.",
     )
     keep_copies: bool | None = Field(
         None,
@@ -48,6 +48,12 @@ class ScreenSettings(Section):
         {},
         description="By series, the times of moves to remove, such as `{ABC: [2021-03-01]}` for a"
         " split. A time is that of the data's own bar, before any resampling.",
+    )
+    handovers: dict[str, list[Time]] = Field(
+        {},
+        description="By ticker, the times from which it belongs to another coin, such as `{LUNA: "
+        "[2022-05-31]}`. An empty list keeps it one series. For other tickers such times are "
+        "found from the prices.",
     )
     percent: bool | None = Field(
         None,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError
-from lagnet.panel.grid import bar_length, closes_at_weekends, spacing, step_name
+from lagnet.panel.grid import DAY, bar_length, closes_at_weekends, spacing, step_name
 
 
 def within(table: pd.DataFrame, start: str | None, end: str | None) -> pd.DataFrame:
@@ -66,6 +66,15 @@ def starts(table: pd.DataFrame, interval: str) -> pd.DatetimeIndex:
     if period := {"1w": "W", "1mo": "M"}.get(interval):
         return times.tz_localize(None).to_period(period).start_time.tz_localize(times.tz)
     return times.floor(length)
+
+
+def traded_value(prices: pd.DataFrame, volumes: pd.DataFrame | None) -> pd.Series:
+    """Each series' median, over its days, of the day's volume times price."""
+    if volumes is None or not isinstance(prices.index, pd.DatetimeIndex) or len(prices) < 2:
+        return pd.Series(np.nan, prices.columns, name="traded")
+    value = prices.where(prices > 0) * volumes.reindex_like(prices)
+    daily = value.groupby(prices.index.normalize()).sum(min_count=1).median()
+    return (daily / max(1, round(spacing(prices.index) / DAY))).rename("traded")
 
 
 def _need_times(table: pd.DataFrame, what: str) -> None:

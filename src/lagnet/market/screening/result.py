@@ -1,0 +1,119 @@
+"""What the screen returns, and what it has to say."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from lagnet.display import Result, Summary
+from lagnet.errors import listing
+from lagnet.market.screening.coverage import coverage_map, time_labels
+from lagnet.market.screening.handovers import Handover
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, repr=False)
+class Screening(Result):
+    """The returns to use, as `sample` and `complete`, and an account of all that was left out."""
+
+    listed: pd.DataFrame  # every coin's returns
+    reasons: dict[str, str]  # why each excluded coin is
+    source: pd.DataFrame  # the prices or returns of the period, at their own bars
+    faults: dict[str, np.ndarray]  # by kind, the cells of `source` that were not believed
+    doubtful: pd.DataFrame  # the kept coins' moves that stay in doubt: coin, time and log_return
+    traded: pd.Series  # each coin's median daily volume times price, NaN without volumes
+    handovers: list[Handover]  # the tickers that passed to another coin
+    kept_copies: list[list[str]] = field(default_factory=list)  # groups that are the study's point
+    incomplete: list[str] = field(default_factory=list)  # the coins of `sample` not in `complete`
+
+    def __repr__(self) -> str:
+        listed = self.listed.shape[1]
+        return f"<Screening: {listed - len(self.reasons)} of {listed} series kept>"
+
+    @property
+    def returns(self) -> pd.DataFrame:
+        return self.listed.drop(columns=[*self.reasons])
+
+    @property
+    def sample(self) -> pd.DataFrame:
+        """The kept coins' returns while at least two trade, NaN where a coin has none."""
+        returns = self.returns
+        return _trimmed(returns, returns.count(axis=1) >= 2)
+
+    @property
+    def complete(self) -> pd.DataFrame:
+        """The returns for analyses that need every coin in each row that they use."""
+        returns = self.returns.drop(columns=self.incomplete)
+        return _trimmed(returns, returns.notna().all(axis=1))
+
+    @property
+    def coverage(self) -> pd.Series:
+        """Each coin's share of the bars at which any coin has a return."""
+        return self.listed.count() / max(1, self.listed.notna().any(axis=1).sum())
+
+    def summary(self) -> Summary:
+        """Each series' fate and coverage, those left out first."""
+        fates = dict.fromkeys(self.incomplete, "kept, but not in .complete") | self.reasons
+        table = pd.DataFrame({"fate": "kept", "coverage": self.coverage.round(3)})
+        table.loc[[*fates], "fate"] = [*fates.values()]
+        order = np.lexsort([table.coverage, ~table.index.isin(self.reasons)])
+        return Summary(table.iloc[order], repr(self).strip("<>"), self.notes())
+
+    def plot(self) -> "Figure":
+        """Draw which series have returns when."""
+        from lagnet.report.plots.coverage import draw_coverage
+        from lagnet.report.style import styled
+
+        return styled(draw_coverage, coverage_map(self.listed, self.incomplete, self.reasons))
+
+    def notes(self) -> list[str]:
+        """What the screen did to each series, in sentences."""
+        lines = self.left_out()
+        lines += [
+            f"{ticker} passes to another coin at {time_labels(pd.Index([time]))[0]}, which is "
+            f"the series {series}. If it is the same coin, see screen.handovers."
+            for ticker, time, series in self.handovers
+        ]
+        for kind, cells in self.faults.items():
+            coins = self.listed.columns[cells.any(axis=0)].difference([*self.reasons])
+            lines += [f"Made a gap at a {kind}: {listing(coins)}."] if len(coins) else []
+        if self.kept_copies:
+            groups = (" = ".join(map(str, group)) for group in self.kept_copies)
+            lines.append(
+                f"Kept the series that copy one another, since the study seems to compare them: "
+                f"{listing(groups, 4)}. To keep one of each, set screen.keep_copies to false."
+            )
+        return lines + self._of_complete_rows()
+
+    def left_out(self) -> list[str]:
+        groups: dict[str, list[str]] = {}
+        for coin, reason in self.reasons.items():
+            groups.setdefault(reason, []).append(str(coin))
+        return [f"Left out as {why}: {listing(sorted(groups[why]))}." for why in sorted(groups)]
+
+    def _of_complete_rows(self) -> list[str]:
+        lines, complete = [], self.complete
+        if self.incomplete:
+            lines.append(
+                f"Analyses that need complete rows use {complete.shape[1]} of the "
+                f"{complete.shape[1] + len(self.incomplete)} series, without "
+                f"{listing(self.incomplete)}. screen.keep adds any of them."
+            )
+        if (share := len(complete.dropna()) / self.returns.notna().any(axis=1).sum()) < 0.9:
+            gappiest = self.coverage[complete.columns].nsmallest(5)
+            start, end = time_labels(complete.index[[0, -1]])
+            lines.append(
+                f"Analyses that need complete rows use only {share:.0%} of the bars, from {start} "
+                f"to {end}. The gappiest series in them are "
+                f"{listing(gappiest.index[gappiest < 1])}: see screen.min_coverage."
+            )
+        return lines
+
+
+def _trimmed(returns: pd.DataFrame, usable: pd.Series) -> pd.DataFrame:
+    """From the bar before the first usable one, to the last usable one."""
+    rows = np.flatnonzero(usable)
+    return returns.iloc[max(rows[0] - 1, 0) : rows[-1] + 1]
