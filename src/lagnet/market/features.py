@@ -29,9 +29,29 @@ def features_and_targets(
 ) -> Dataset:
     """The features at each time, and the forward returns net of the market.
 
-    `bars` holds a table by time and asset for "close" and, where known, for "high", "low", "volume"
-    and "count". Nothing is filled: a return needs its prices at both ends. The beta of a target
-    uses prices up to t + `horizon`, so the feature is the last beta of `horizon` steps before.
+    Nothing is filled: a return needs its prices at both ends. The beta of a target uses prices up
+    to t + `horizon`, so the feature is the last beta of `horizon` steps before.
+
+    Parameters
+    ----------
+    bars : mapping of DataFrame
+        A table by time and asset for "close" and, where known, "high", "low", "volume" and "count".
+    weights, window
+        As for `residualise`.
+    horizon : int
+        A target runs from one step ahead to this many.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> from lagnet.market.features import features_and_targets
+    >>> from lagnet.market.minute import simulate_bars
+    >>> bars = simulate_bars(["BTC", "ETH"], minutes=500)
+    >>> features_and_targets(bars, weights=None, window=100).targets.shape
+    (500, 2)
     """
     check_count("horizon", horizon, least=2)
     close = as_panel(bars["close"], "close")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lagnet.errors import MOST_SIMULATED, check_count
 from lagnet.market.simulate import market_noise
 from lagnet.panel.recursions import propagate
 
@@ -15,8 +16,31 @@ def simulate_bars(
     """Minute bars of assets that share a market factor, as `read_bars` gives them.
 
     Each price is a random walk plus an error that fades by 5% a minute, which makes later returns
-    partly predictable. `mispricing` is the size of its shocks beside the walk's; 0 is pure noise.
+    partly predictable.
+
+    Parameters
+    ----------
+    assets : sequence of str
+        Their names.
+    minutes : int
+        The number of bars.
+    mispricing : float
+        The size of the error's shocks beside the walk's. At 0, returns are pure noise.
+    seed : int
+        The seed of the simulation.
+
+    Returns
+    -------
+    dict of DataFrame
+        "close", "high", "low", "count" and "volume", each by time and asset.
+
+    Examples
+    --------
+    >>> from lagnet.market.minute import simulate_bars
+    >>> simulate_bars(["BTC", "ETH"], minutes=60)["close"].shape
+    (60, 2)
     """
+    check_count("minutes", minutes, least=2, most=MOST_SIMULATED // (5 * max(1, len(assets))))
     rng, shape = np.random.default_rng([seed, 1]), (minutes, len(assets))
     moves = 1e-3 * market_noise(rng, *shape)
     error = 1e-3 * mispricing * rng.standard_normal(shape)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from math import ceil
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from lagnet.display import Result, Summary
 from lagnet.errors import InputError, check_count
 from lagnet.market.screening.kinds import check_returns
 from lagnet.market.weights import Weights, market_weights
@@ -13,15 +15,64 @@ from lagnet.panel.grid import steps
 from lagnet.panel.validation import as_panel
 from lagnet.panel.windows import Window
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 LEAST_COVER = 0.1  # the share of a window's steps that a beta needs
 PIECE = 24_576  # rows worked at once, so that they stay in the processor's cache
 
 
-@dataclass(frozen=True)
-class Residuals:
+@dataclass(frozen=True, repr=False)
+class Residuals(Result):
+    """Returns net of the market, as `residualise` returns them.
+
+    Attributes
+    ----------
+    residuals, betas : DataFrame
+        By time and asset, like the returns.
+    market : Series
+        The market's return at each time.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.market.simulate import simulate_market
+    >>> returns = lagnet.log_returns(simulate_market(coins=5, hours=1000).prices)
+    >>> list(lagnet.residualise(returns, None, window=200).summary())
+    ['observations', 'mean_beta', 'last_beta', 'residual_std', 'market_share']
+    """
+
     residuals: pd.DataFrame
     betas: pd.DataFrame
     market: pd.Series
+
+    def summary(self) -> Summary:
+        """By asset: its betas, and how much of its variance the market took."""
+        returns = self.residuals + self.betas.mul(self.market, axis=0)
+        table = {
+            "observations": self.residuals.count(),
+            "mean_beta": self.betas.mean(),
+            "last_beta": self.betas.ffill().iloc[-1],
+            "residual_std": self.residuals.std(),
+            "market_share": 1 - self.residuals.var() / returns.var(),
+        }
+        note = (
+            "market_share is the share of an asset's variance that taking out the market removes. "
+            "An asset has no residual until a whole window has passed since its first return."
+        )
+        title = f"Returns of {self.betas.shape[1]:,} series, net of the market"
+        return Summary(pd.DataFrame(table), title, [note])
+
+    def plot(self) -> "Figure":
+        """Draw the betas of the first eight assets through time."""
+        from lagnet.report.plots.residuals import draw_betas
+        from lagnet.report.style import styled
+
+        return styled(draw_betas, self.betas)
+
+    def __repr__(self) -> str:
+        times = self.residuals.notna().any(axis=1).sum()
+        return f"Residuals({self.betas.shape[1]} series, at {times} of {len(self.betas)} times)"
 
 
 def residualise(
@@ -32,8 +83,35 @@ def residualise(
     The market M is the weighted mean of the assets present. Beta is mean(R M) / mean(M M) over the
     `window` steps that end at and include each time, where the asset is present. It is NaN at a
     missing return, until a whole window has passed since the asset's first return, and where
-    under a tenth of the window is present. `weights` go by name, or by position; None is equal.
-    Prices given as returns are refused, unless `check_kind` is False.
+    under a tenth of the window is present.
+
+    Parameters
+    ----------
+    returns : DataFrame
+        One column an asset and one row a time.
+    weights : Series, mapping, sequence or None
+        The assets' weights in the market, by name or by position. None gives equal weights.
+    window : int
+        The steps behind each beta. It cannot be longer than the returns.
+    check_kind : bool
+        Refuse a table that looks like prices.
+
+    Returns
+    -------
+    Residuals
+
+    References
+    ----------
+    G-Research (2021). G-Research Crypto Forecasting. Kaggle competition, whose target this is.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.market.simulate import simulate_market
+    >>> returns = lagnet.log_returns(simulate_market(coins=5, hours=1000).prices)
+    >>> found = lagnet.residualise(returns, weights=None, window=200)
+    >>> print(found.betas.iloc[-1].mean().round(6))  # the market's own beta
+    1.0
     """
     returns = as_panel(returns, "returns")
     if check_kind:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import least_squares, minimize
 
 from lagnet.errors import check_choice, check_count
+from lagnet.regression.sample import MOST_LAGS
 from lagnet.trawl.counts import Counts
 from lagnet.trawl.likelihood import PairwiseLikelihood
 from lagnet.trawl.model import TrawlModel, loading, marginal_ceiling
@@ -34,7 +35,7 @@ class Recipe:
         check_choice("marginal", self.marginal, ["negbin", "poisson"])
         check_choice("dependence", self.dependence, ["independent", "common", "common_plus_own"])
         check_choice("method", self.method, ["moments", "pairwise"])
-        check_count("lags", self.lags, least=len(SHAPES[self.trawl].bounds))
+        check_count("lags", self.lags, least=len(SHAPES[self.trawl].bounds), most=MOST_LAGS)
 
 
 def estimate(counts: Counts, recipe: Recipe) -> TrawlModel:

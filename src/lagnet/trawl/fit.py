@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import solve_toeplitz, toeplitz
 
-from lagnet.errors import InputError, check_count, listing
+from lagnet.display import Result, Summary
+from lagnet.errors import MOST_DRAWS, InputError, check_choice, check_count, check_level, listing
 from lagnet.trawl.counts import Counts, make_counts
 from lagnet.trawl.estimate import Recipe, estimate
 from lagnet.trawl.forecast import Forecaster, score_series
@@ -19,10 +20,26 @@ from lagnet.trawl.likelihood import PairwiseLikelihood
 from lagnet.trawl.model import TrawlModel, marginal_ceiling
 from lagnet.trawl.shapes import SHAPES
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_STEPS_AHEAD = 1_000_000
+
 
 @dataclass(frozen=True, repr=False)
-class TrawlFit:
-    """A fitted process. Its parameters are in units of time where a step lasts `delta`."""
+class TrawlFit(Result):
+    """A trawl process, as `fit_trawl` returns it. In its parameters a step lasts `delta`.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd, lagnet
+    >>> arrivals = pd.Series(np.random.default_rng(0).poisson(2, 2000), name="orders")
+    >>> fit = lagnet.fit_trawl(arrivals.rolling(3).sum().dropna(), marginal="poisson")
+    >>> fit.simulate(100, seed=1).shape
+    (100, 1)
+    >>> print(fit.forecast(horizon=1)["orders"].sum().round(6))  # a probability for each count
+    1.0
+    """
 
     model: TrawlModel
     counts: Counts
@@ -31,10 +48,39 @@ class TrawlFit:
     index: pd.Index
 
     def __repr__(self) -> str:
-        lines = [str(self.recipe), self.parameters.to_string()]
-        if len(self.counts.names) > 1:
-            lines.append(f"The ceiling {'binds' if self.binds else 'does not bind'}.")
-        return "\n".join(lines)
+        return (
+            f"TrawlFit({self.recipe.trawl} trawl, {self.recipe.marginal} law, "
+            f"{len(self.counts.names)} series, {len(self.counts.values)} steps)"
+        )
+
+    def summary(self) -> Summary:
+        """The parameters. `intervals` adds their bootstrap intervals."""
+        recipe, law = self.recipe, {"negbin": "negative binomial", "poisson": "Poisson"}
+        title = (
+            f"Trawl process of {len(self.counts.names):,} series: "
+            f"{self.model.shapes[0].label} trawl, {law[recipe.marginal]} law"
+        )
+        notes = [
+            f"Steps: {len(self.counts.values):,}. Method: {recipe.method}, on lags 1 to "
+            f"{recipe.lags}. Dependence: {recipe.dependence}."
+        ]
+        if len(self.counts.names) > 1 and self.binds:
+            notes.append("The ceiling binds: the counts are more correlated than the model can be.")
+        return Summary(self.parameters.to_frame("estimate"), title, notes)
+
+    def plot(self, kind: str = "correlations", seed: int = 0) -> "Figure":
+        """Draw the first two series beside the model.
+
+        `kind` is "correlations", "series" (the trawl and the counts through time), "margins"
+        (each series' law) or "joint" (the two series' joint law).
+        """
+        from lagnet.report.plots.trawl import DRAWINGS
+        from lagnet.report.style import styled
+        from lagnet.trawl.pictures import pictures
+
+        check_choice("kind", kind, DRAWINGS)
+        check_count("seed", seed, least=0)
+        return styled(DRAWINGS[kind], pictures(self, seed))
 
     def _labelled(self, matrix: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(matrix, self.counts.names, self.counts.names)
@@ -65,6 +111,7 @@ class TrawlFit:
 
     def acf(self, lags: int) -> pd.DataFrame:
         """The model's autocorrelations at 0 to `lags` steps."""
+        check_count("lags", lags, least=0, most=MOST_STEPS_AHEAD)
         return pd.DataFrame(self._acf(np.arange(lags + 1)).T, columns=self.counts.names)
 
     def correlation(self, lag: int = 0) -> pd.DataFrame:
@@ -128,6 +175,7 @@ class TrawlFit:
 
     def paths(self, draws: int, seed: int = 0) -> Iterator[Counts]:
         """Simulated counts with the data's length and gaps."""
+        check_count("draws", draws, most=MOST_DRAWS)
         steps = len(self.counts.values)
         self.model.check_effort(draws * steps, self.delta)
         for draw in range(draws):
@@ -142,10 +190,9 @@ class TrawlFit:
         column `draws` counts those that could be fitted. Where an interval cannot hold its level,
         its limits are NaN and the column `withheld` says why.
         """
-        check_count("draws", draws, least=2)
+        check_count("draws", draws, least=2, most=MOST_DRAWS)
         check_count("seed", seed, least=0)
-        if not 0 < level < 1:
-            raise InputError(f"level must lie between 0 and 1, not {level!r}.")
+        check_level(level)
         refits = []
         for path in self.paths(draws, seed):
             with suppress(InputError):
@@ -156,7 +203,7 @@ class TrawlFit:
 
     def forecast(self, horizon: int = 1) -> pd.DataFrame:
         """Each series' distribution `horizon` steps after the last row, given its latest count."""
-        check_count("horizon", horizon)
+        check_count("horizon", horizon, most=MOST_STEPS_AHEAD)
         model, columns = self.model, []
         for i, series in enumerate(self.counts.values.T):
             last = np.flatnonzero(np.isfinite(series))[-1]
@@ -168,7 +215,7 @@ class TrawlFit:
 
     def score(self, counts: pd.DataFrame, horizon: int = 1) -> pd.DataFrame:
         """Mean scores by series of forecasts of other counts, such as rows held out of the fit."""
-        check_count("horizon", horizon)
+        check_count("horizon", horizon, most=MOST_STEPS_AHEAD)
         new, model, names = make_counts(counts), self.model, self.counts.names
         if absent := [name for name in names if name not in new.names]:
             raise InputError(f"counts lacks the fitted series {listing(absent)}.")
@@ -188,14 +235,45 @@ def fit_trawl(
     lags: int = 10,
     joint: bool = True,
 ) -> TrawlFit:
-    """Fit an integer-valued trawl process to one column of counts a series.
+    """Fit an integer-valued trawl process to counts that cluster in time and move together.
 
-    trawl: exp, double_exp, sup_ig or long_memory.
-    marginal: negbin or poisson.
-    dependence: independent, common (one factor drives all series) or common_plus_own.
-    delta: the time between rows, in the unit that the parameters should have.
-    method: moments or pairwise (likelihood). Either uses 1 to `lags` steps.
-    joint: where the two stages miss a correlation, let it help to choose the trawls.
+    Parameters
+    ----------
+    counts : DataFrame
+        One column of whole numbers a series. A missing value or an absent time is a gap.
+    trawl : str
+        "exp", "double_exp", "sup_ig" or "long_memory".
+    marginal : str
+        The law of each count: "negbin" or "poisson".
+    dependence : str
+        "independent", "common" (one factor drives all series) or "common_plus_own".
+    delta : float
+        The time between rows, in the unit that the parameters should have.
+    method : str
+        "moments" or "pairwise" (likelihood).
+    lags : int
+        Either method uses the pairs of counts that are 1 to `lags` steps apart. At most 1,000.
+    joint : bool
+        Where the two stages miss a correlation, let it help to choose the trawls.
+
+    Returns
+    -------
+    TrawlFit
+
+    References
+    ----------
+    Veraart, A. E. D. (2019). Modeling, simulation and inference for multivariate time series of
+    counts using trawl processes. Journal of Multivariate Analysis 169, 110-129.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd, lagnet
+    >>> arrivals = pd.Series(np.random.default_rng(0).poisson(2, 2000), name="orders")
+    >>> fit = lagnet.fit_trawl(arrivals.rolling(3).sum().dropna(), marginal="poisson")
+    >>> fit
+    TrawlFit(exp trawl, poisson law, 1 series, 1998 steps)
+    >>> print(fit.parameters["orders", "mean"].round())
+    6.0
     """
     recipe = Recipe(trawl, marginal, dependence, method, lags, joint)
     if not isinstance(delta, Real) or not 0 < float(delta) < np.inf:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from lagnet.errors import InputError, check_count
+from lagnet.errors import MOST_SIMULATED, InputError, check_count
 from lagnet.trawl.shapes import Shape, overlap
 
 BATCH = 16_384  # events at a time, which keeps the work in cache
@@ -81,6 +81,11 @@ class TrawlModel:
             self.event_rate(self.common + own, [i]) * shape.area * (1 + n * (1 - shape.acf(delta)))
             for i, (shape, own) in enumerate(zip(self.shapes, self.own, strict=True))
         )
+        if n * len(self.shapes) > MOST_EVENTS:
+            raise InputError(
+                f"Simulating {n:,} steps of {len(self.shapes)} series is above the limit of "
+                f"{MOST_EVENTS:,.0f} counts. Use fewer steps or draws."
+            )
         if events > MOST_EVENTS:
             raise InputError(
                 f"Simulating {n:,} steps of counts this large takes {events:,.0f} events, above "
@@ -89,7 +94,7 @@ class TrawlModel:
 
     def simulate(self, n: int, seed: int | list[int] = 0, delta: float = 1.0) -> np.ndarray:
         """`n` rows of counts a time `delta` apart, stationary from the first."""
-        check_count("n", n)
+        check_count("n", n, most=MOST_SIMULATED // len(self.shapes))
         self.check_effort(n, delta)
         rng = np.random.default_rng(seed)
         changes = np.zeros((len(self.shapes), n + 1), dtype=np.int64)
@@ -107,6 +112,7 @@ class TrawlModel:
 
     def draw_pairs(self, size: int, seed: int = 0) -> np.ndarray:
         """Independent draws from the joint law, at one time, of the first two series."""
+        check_count("size", size, most=MOST_SIMULATED // 2)
         rng = np.random.default_rng(seed)
         shapes, dispersion = self.shapes[:2], self.dispersion[:2]
         shared = self.common * overlap(shapes[0], shapes[-1])

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError
+from lagnet.errors import InputError, check_count
 
 _MESSAGES = {"submissions": 1, "deletions": 3}  # LOBSTER's types: new, and deleted in full
 
@@ -37,6 +37,7 @@ def count_messages(
     The index is each bin's start in seconds after midnight. Bins beyond the file's first and last
     message are left out, since nothing is known of them.
     """
+    check_count("seconds", seconds, most=86_400)
     try:
         fields = pd.read_csv(path, header=None, usecols=[0, 1], dtype=str)
     except ValueError as error:

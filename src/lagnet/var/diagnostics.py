@@ -6,6 +6,7 @@ from scipy import special
 
 from lagnet.errors import check_count
 from lagnet.panel.grid import steps
+from lagnet.regression.sample import MOST_LAGS
 
 
 def residual_diagnostics(residuals: pd.DataFrame, lags: int = 10) -> pd.DataFrame:
@@ -14,7 +15,7 @@ def residual_diagnostics(residuals: pd.DataFrame, lags: int = 10) -> pd.DataFram
     `autocorrelation_p` is a portmanteau test that stays valid under changing variance (Diebold's).
     `arch_p` is Ljung and Box's test on the squares. Neither pairs residuals across a gap.
     """
-    check_count("lags", lags)
+    check_count("lags", lags, most=MOST_LAGS)
     at, n = steps(residuals.index), len(residuals)
     lags = min(lags, max(1, n // 5))
     errors = (residuals - residuals.mean()).to_numpy()

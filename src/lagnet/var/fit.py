@@ -1,25 +1,45 @@
 """The project's one VAR fit."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from lagnet.display import Result, Summary
 from lagnet.errors import InputError, check_choice, check_count
 from lagnet.panel.grid import steps
 from lagnet.regression.least_squares import least_squares
 from lagnet.regression.moments import Moments, lagged_moments
-from lagnet.regression.sample import Sample, make_sample
+from lagnet.regression.sample import MOST_LAGS, Sample, make_sample, with_complete_rows
 from lagnet.var.criteria import CRITERIA, log_determinant, penalty
 from lagnet.var.diagnostics import residual_diagnostics
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lagnet.var.structural.paths import Paths
+
 TRENDS = ("n", "c", "t", "ct")
+MOST_REGRESSORS = 20_000  # their cross-products then take 3.2 GB
+QUICK_ROOTS = 600  # up to this many, finding them takes under a second
 
 
 @dataclass(frozen=True, repr=False)
-class VarFit:
-    """A VAR fitted by least squares. Arrays have one column a response."""
+class VarFit(Result):
+    """A VAR fitted by least squares, as `fit_var` returns it. Arrays have one column a response.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> fit = lagnet.fit_var(tutorial_series(seed=0))
+    >>> fit.forecast(horizon=5).shape
+    (5, 3)
+    >>> fit.irf(horizon=10)
+    Paths(generalised responses of 3 series, steps 0 to 10, no bands)
+    """
 
     sample: Sample  # a time trend is its last control
     trend: str
@@ -28,6 +48,8 @@ class VarFit:
     inverse: np.ndarray  # of X'X, about the means when there is an intercept
     x_mean: np.ndarray
     errors: np.ndarray  # the residuals, one row for each of the sample's rows
+    exog: pd.DataFrame | None = None  # as given, before any lags were taken
+    exog_lags: int = 0
 
     @property
     def names(self) -> pd.Index:
@@ -105,8 +127,69 @@ class VarFit:
         """Each series' residuals, tested for autocorrelation and for changing variance."""
         return residual_diagnostics(self.residuals, lags)
 
+    def forecast(self, horizon: int = 1, exog: pd.DataFrame | None = None) -> pd.DataFrame:
+        """The expected values 1 to `horizon` steps after the data's last row.
+
+        A fit with `exog` needs its future values, one row a step. If it entered at lags, the last
+        step's row is not needed.
+        """
+        from lagnet.var.ahead import forecast
+
+        return forecast(self, horizon, exog)
+
+    def forecast_std_errors(self, horizon: int = 1) -> pd.DataFrame:
+        """The standard errors of `forecast`, for known coefficients and constant volatility."""
+        from lagnet.var.ahead import forecast_std_errors
+
+        return forecast_std_errors(self, horizon)
+
+    def irf(
+        self,
+        horizon: int = 10,
+        replicates: int = 0,
+        seed: int = 0,
+        *,
+        kind: str = "generalised",
+        cumulative: bool = False,
+    ) -> "Paths":
+        """Responses at steps 0 to `horizon`, with 90% bands from `replicates` bootstrap draws.
+
+        `kind` is "generalised", which does not depend on the order of the series, "orthogonal"
+        (Cholesky) or "reduced" (a unit error). `fit_svar` gives other shocks and other bands.
+        """
+        from lagnet.var.structural.fit import SHOCKS, check_paths, fit_svar
+
+        check_choice("kind", kind, SHOCKS)
+        check_paths(self, horizon, replicates, ("horizon", "replicates"))
+        return fit_svar(self).irf(horizon, replicates, seed, kind=kind, cumulative=cumulative)
+
+    def summary(self) -> Summary:
+        """Every estimate with its classical test, one row for each response and regressor."""
+        estimates, errors = self.params, self.std_errors
+        parts = {"estimate": estimates, "std_error": errors}
+        parts |= {"t_value": estimates / errors, "p_value": self.p_values}
+        rows = pd.MultiIndex.from_product(
+            [self.names, estimates.index], names=["response", "regressor"]
+        )
+        table = pd.DataFrame({key: part.to_numpy().T.ravel() for key, part in parts.items()}, rows)
+        notes = [
+            f"Observations: {self.nobs:,}. The errors are classical, so they are too small where "
+            "volatility changes. For returns, test the links with lagnet.network."
+        ]
+        if 0 < self.lags * len(self.names) <= QUICK_ROOTS:
+            verdict = "stable" if (root := self.roots[0]) < 1 else "not stable"
+            notes.append(f"The largest root has modulus {root:.3f}, so the VAR is {verdict}.")
+        return Summary(table, f"VAR of {len(self.names):,} series, of order {self.lags}", notes)
+
+    def plot(self) -> "Figure":
+        """Draw the t-values of the lagged effects, and the roots in the unit circle."""
+        from lagnet.report.plots.var import draw_var
+        from lagnet.report.style import styled
+
+        return styled(draw_var, self)
+
     def __repr__(self) -> str:
-        return f"VarFit({len(self.names)} series, {self.lags} lags, {self.nobs} observations)"
+        return f"VarFit({len(self.names)} series, order {self.lags}, {self.nobs} observations)"
 
     def _log_determinant(self) -> float:
         if self.df_resid < len(self.names):
@@ -129,13 +212,52 @@ def fit_var(
     exog: pd.DataFrame | None = None,
     exog_lags: int = 0,
 ) -> VarFit:
-    """Regress each series on `lags` lags of all of them, skipping rows next to gaps.
+    """Regress each series on the past of all of them, skipping rows next to gaps.
 
-    `trend` is "n" (none), "c" (constant), "t" (time) or "ct". `exog` enters at the response's time
-    or, if `exog_lags` is positive, at lags 1 to `exog_lags` instead.
+    Parameters
+    ----------
+    data : DataFrame
+        One column a series and one row a time. If fewer than half of the rows are complete, the
+        series that cost the most rows are left out, and a warning names them.
+    lags : int
+        The order of the VAR, at most 1,000.
+    trend : str
+        "n" (none), "c" (a constant), "t" (time) or "ct" (both).
+    exog : DataFrame, optional
+        Further series, which explain and are not explained.
+    exog_lags : int
+        At 0, `exog` enters at the response's own time. Otherwise it enters at lags 1 to this.
+
+    Returns
+    -------
+    VarFit
+
+    References
+    ----------
+    Lütkepohl, H. (2005). New Introduction to Multiple Time Series Analysis. Springer.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> fit = lagnet.fit_var(tutorial_series(seed=0), lags=1)
+    >>> fit
+    VarFit(3 series, order 1, 500 observations)
+    >>> print(fit.params.loc["S3.l1", "S1"].round(1))  # the true effect is 0.69
+    0.7
     """
+    data, exog = complete_inputs(data, exog, "The VAR")
     sample = make_sample(data, lags, lagged_exog(exog, exog_lags))
-    return fit_sample(with_trend(sample, trend), trend)
+    return replace(fit_sample(with_trend(sample, trend), trend), exog=exog, exog_lags=exog_lags)
+
+
+def complete_inputs(
+    data: pd.DataFrame, exog: pd.DataFrame | None, what: str
+) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """The series that `what` can use, and `exog` with their times if it came without any."""
+    if isinstance(exog, np.ndarray) and len(exog) == len(data):
+        exog = pd.DataFrame(exog, pd.DataFrame(data).index)
+    return with_complete_rows(data, what), exog
 
 
 def lag_labels(names: pd.Index, lags: int) -> list[str]:
@@ -144,12 +266,13 @@ def lag_labels(names: pd.Index, lags: int) -> list[str]:
 
 def lagged_exog(exog: pd.DataFrame | None, lags: int) -> pd.DataFrame | None:
     """Lags 1 to `lags` of the independent series, at the times that have them all."""
-    check_count("exog_lags", lags, least=0)
+    check_count("exog_lags", lags, least=0, most=MOST_LAGS)
     if not lags:
         return exog
     if exog is None:
         raise InputError(f"exog_lags is {lags}, but no exog was given.")
     sample = make_sample(exog, lags)
+    check_regressors(sample)
     past = np.hstack([sample.values[sample.rows - lag] for lag in range(1, lags + 1)])
     return pd.DataFrame(past, sample.index[sample.rows], lag_labels(sample.names, lags))
 
@@ -164,7 +287,16 @@ def with_trend(sample: Sample, trend: str) -> Sample:
     return replace(sample, exog=exog, exog_names=pd.Index([*sample.exog_names, "trend"]))
 
 
+def check_regressors(sample: Sample) -> None:
+    if (count := sample.lags * len(sample.names) + len(sample.exog_names)) > MOST_REGRESSORS:
+        raise InputError(
+            f"{sample.lags} lags of {len(sample.names):,} series make {count:,} regressors, above "
+            f"the limit of {MOST_REGRESSORS:,}. Use fewer lags or fewer series."
+        )
+
+
 def trend_moments(sample: Sample, trend: str) -> Moments:
+    check_regressors(sample)
     moments = lagged_moments(sample)
     return moments if "c" in trend else moments.about_zero()
 

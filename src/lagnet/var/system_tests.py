@@ -15,6 +15,7 @@ from scipy.special import chdtrc, fdtrc
 
 from lagnet.errors import InputError, check_choice, check_count, listing
 from lagnet.panel.grid import steps
+from lagnet.regression.sample import MOST_LAGS
 from lagnet.var.fit import VarFit, fit_var
 from lagnet.var.spells import ERRORS, block_edges, correlation_drift, is_calm, whitened
 
@@ -80,7 +81,7 @@ def portmanteau(
     fit: VarFit, lags: int = 16, adjusted: bool = False, errors: str = "auto"
 ) -> Verdict:
     """Whether the residuals are autocorrelated at any of many lags."""
-    check_count("lags", lags, least=fit.lags + 1)
+    check_count("lags", lags, least=fit.lags + 1, most=MOST_LAGS)
     fit.sample.require(lags, "The test")
     white, df = whitened(fit.errors), len(fit.names) ** 2 * (lags - fit.lags)
     past = (_lagged(fit, white, lag) for lag in range(1, lags + 1))
@@ -95,7 +96,7 @@ def breusch_godfrey(
     fit: VarFit, lags: int = 5, adjusted: bool = False, errors: str = "auto"
 ) -> Verdict:
     """The same for a few lags, by regression. `adjusted` gives Edgerton and Shukur's F test."""
-    check_count("lags", lags)
+    check_count("lags", lags, most=MOST_LAGS)
     white, width = whitened(fit.errors), len(fit.names)
     added = width * lags
     fit.sample.require(fit.nobs - fit.df_resid + added + width, "The test")
@@ -122,7 +123,7 @@ def normality(fit: VarFit) -> Verdict:
 
 def changing_volatility(fit: VarFit, lags: int = 5) -> Verdict:
     """The multivariate ARCH test: whether the residuals' products predict their own future."""
-    check_count("lags", lags)
+    check_count("lags", lags, most=MOST_LAGS)
     white = whitened(fit.errors - fit.errors.mean(axis=0))
     i, j = np.triu_indices(len(fit.names))
     products = pd.DataFrame(white[:, i] * white[:, j], fit.residuals.index)

@@ -104,7 +104,7 @@ def run(
         rivals.convergence([each.traces for each in starts], model.score, settings.evaluations),
         model.adjacency.to_numpy(),
         {errors: cross(edges[np.ix_(kept, kept)]) for errors, edges in tested.items()},
-        rivals.coefficient_table(model),
+        model.to_frame(),
         model.roles,
         problem.sample.n,
         bool(kept.all()),

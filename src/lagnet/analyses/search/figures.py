@@ -4,24 +4,22 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from lagnet.analyses.search.analysis import Search
+from lagnet.errors import LeftOut
 from lagnet.report import style
+from lagnet.report.plots.search import link_squares
+from lagnet.report.plots.var import FLOOR, draw_orders, order_lines
 from lagnet.report.style import Drawing
 
-FLOOR = 1e-6  # smaller gaps are drawn here
+
+def search_orders(found: Search) -> Drawing:
+    """A report has this in place of `search_convergence`."""
+    return draw_orders(found.checks.orders)
 
 
 def search_convergence(found: Search) -> Drawing:
     figure, (orders, methods, direct) = style.panels(1, 3, 2.8, width_ratios=[1, 1.25, 1])
-    changes = found.checks.orders - found.checks.orders.iloc[0]
-    for name, line in zip(changes, ["-", "-", "-", ":"], strict=True):
-        label, best = name.upper().replace("FPE", "log FPE"), changes[name].idxmin()
-        (drawn,) = orders.plot(changes[name], line, label=label)
-        orders.plot(best, changes[name][best], "o", color=drawn.get_color(), markersize=4)
-    orders.set(title="(a) The full VAR", xlabel="Lags", ylabel="Criterion, less that of no lags")
-    orders.xaxis.set_major_locator(MaxNLocator(7, integer=True))
-    unit = 10 ** np.floor(np.log10(max(changes.abs().max(axis=None) / 100, FLOOR)))
-    orders.set_yscale("symlog", linthresh=unit)
-    orders.yaxis.set_major_formatter("{x:g}")
+    order_lines(orders, found.checks.orders)
+    orders.set_title("(a) The full VAR")
 
     colours = style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.BLACK
     for (name, gaps), colour in zip(found.curves.items(), colours, strict=True):
@@ -44,31 +42,26 @@ def search_convergence(found: Search) -> Drawing:
         axes.legend(**place, ncols=2, handlelength=1.4, columnspacing=1)
     return Drawing(
         figure,
-        "(a) Criteria of the unweighted full VAR by order; dots mark the minima, and the scale "
-        "is logarithmic away from zero. (b) The best score so far: the median and range over "
+        "(a) Criteria of the unweighted full VAR by order; dots mark the minima. "
+        "(b) The best score so far: the median and range over "
         "starts. (c) Coefficients of the first coins' full VAR, searched directly: the mean "
         "excess of an equation's score. Smaller gaps than a millionth are drawn at that level.",
     )
 
 
 def search_network(found: Search) -> Drawing:
-    figure, (pairs, counts) = style.panels(1, 2, 3.3, width_ratios=[1.15, 1])
     links, tested = found.links, found.tested["classical"]
+    if not (links | tested).any():
+        raise LeftOut("Neither the search nor the classical t-test finds a link.")
+    figure, (pairs, counts) = style.panels(1, 2, 3.3, width_ratios=[1.15, 1])
     kinds = {
         "t-test only": (tested & ~links, "#BBBBBB"),
         "Search only": (links & ~tested, style.BLUE),
         "Both": (links & tested, style.RED),
     }
-    side = float(np.clip(170 / len(links), 1.7, 12))  # in points
-    for label, (chosen, colour) in kinds.items():
-        source, target = np.array(np.nonzero(chosen)) + 1
-        pairs.scatter(target, source, side**2, colour, "s", linewidths=0, rasterized=True)
-        pairs.plot([], "s", color=colour, label=f"{label} ({chosen.sum():,})")
-    ends = 0.5, len(links) + 0.5
-    pairs.set(xlim=ends, ylim=ends[::-1], xlabel="Target coin", ylabel="Source coin")
+    link_squares(pairs, kinds)
+    pairs.set(xlabel="Target coin", ylabel="Source coin")
     pairs.set_title("(a) The selected links and the classical t-test's")
-    if not (links | tested).any():
-        style.notice(pairs, "Neither finds a link.")
     for axis in pairs.xaxis, pairs.yaxis, counts.yaxis:
         axis.set_major_locator(MaxNLocator(6, integer=True))
 

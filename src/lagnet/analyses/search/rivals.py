@@ -102,10 +102,3 @@ def compare_methods(curves: dict[str, pd.DataFrame]) -> pd.DataFrame:
         near = mean.index[mean <= mean.iloc[0] / 100]
         rows.append((last.mean(), last.min(), last.max(), near[0] if len(near) else "not reached"))
     return pd.DataFrame(rows, list(curves), ["mean", "best", "worst", "near"])
-
-
-def coefficient_table(model: SearchResult) -> pd.DataFrame:
-    """The coefficients that are not zero, one a row."""
-    lag, source, target = at = np.nonzero(model.coefficients)
-    names = {"source": model.problem.sources[source], "target": model.problem.sample.names[target]}
-    return pd.DataFrame(names | {"lag": lag + 1, "coefficient": model.coefficients[at]})

@@ -1,25 +1,11 @@
-"""Figures of the structural VARs. A banded array holds the estimate, then its band's ends."""
+"""Figures of the structural VARs."""
 
-import numpy as np
 from matplotlib import colormaps
-from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from lagnet.analyses.svar.analysis import Structural
-from lagnet.report.style import (
-    BLACK,
-    BLUE,
-    COLOURS,
-    DIVERGING,
-    GREY,
-    SKY,
-    Drawing,
-    panels,
-    shared_legend,
-    short,
-)
-
-MOST_IN_GRID = 6
+from lagnet.report.plots.svar import band, draw_paths, impact_cells
+from lagnet.report.style import BLACK, COLOURS, GREY, SKY, Drawing, panels, shared_legend, short
 
 
 def svar_tutorial(found: Structural) -> Drawing:
@@ -27,7 +13,7 @@ def svar_tutorial(found: Structural) -> Drawing:
     figure, row = panels(1, 3, height=2.0, sharey=True)
     for shock, axes in enumerate(row):
         for k, name in enumerate(example.responses.names):
-            _band(
+            band(
                 axes, example.responses.banded[:, :, k, shock], 0, COLOURS[k], f"Response of {name}"
             )
         axes.plot(example.truth[:, :, shock], "--", color=BLACK, linewidth=0.6, label="Truth")
@@ -43,24 +29,13 @@ def svar_tutorial(found: Structural) -> Drawing:
 
 
 def svar_impact(found: Structural) -> Drawing:
-    names, (values, lower, upper) = _labels(found), 100 * found.leaders.responses.banded[:, 0]
-    width, most = len(names), np.abs(values).max()
+    names = _labels(found)
+    width = len(names)
     figure, (left, right) = panels(
         1, 2, height=max(2.2, 0.3 * width), width_ratios=[min(width, 7), 2.5]
     )
-    left.imshow(values, cmap=DIVERGING, vmin=-most, vmax=most, aspect="auto")
-    decimals = max(0, 2 - int(np.floor(np.log10(most))))
-    for (i, j), value in np.ndenumerate(values):
-        text = f"{value:.{decimals}f}" if value else "0"
-        if width <= 5 and lower[i, j] < upper[i, j]:
-            text += f"\n({lower[i, j]:.{decimals}f}, {upper[i, j]:.{decimals}f})"
-        elif width <= 5 and np.isnan(lower[i, j]):
-            text += "\n(withheld)"
-        colour = "white" if abs(value) > 0.6 * most else BLACK
-        left.text(j, i, text.replace("-", "−"), ha="center", va="center", color=colour, size=6)
-    left.set(title="(a) Return in the shock's own bar (%)", xlabel="Shock", ylabel="Response")
-    left.set_xticks(range(width), names, rotation=0 if width <= 5 else 90)
-    left.set_yticks(range(width), names)
+    impact_cells(left, found.leaders.responses, scale=100)
+    left.set_title("(a) Return in the shock's own bar (%)")
     chosen, by_ordering = (100 * shares for shares in found.leaders.shares_of_others())
     least, greatest = by_ordering.min(axis=0), by_ordering.max(axis=0)
     right.hlines(range(width), least, greatest, SKY, linewidth=5, label="Range over orderings")
@@ -78,16 +53,8 @@ def svar_impact(found: Structural) -> Drawing:
 
 
 def svar_responses(found: Structural) -> Drawing:
-    names, paths = _labels(found)[:MOST_IN_GRID], 100 * found.leaders.responses.banded
-    width = len(names)
-    figure, grid = panels(width, width, height=0.9 + 0.7 * width, sharex=True, sharey="row")
-    for (i, j), axes in np.ndenumerate(grid):
-        axes.axhline(0, color=GREY, linewidth=0.5)
-        _band(axes, paths[:, 1:, i, j], 1, BLUE)
-        axes.yaxis.set_major_locator(MaxNLocator(3))
-    for name, top, side in zip(names, grid[0], grid[:, 0], strict=True):
-        top.set_title(f"{name} shock")
-        side.set_ylabel(name)
+    responses = found.leaders.responses
+    figure = draw_paths(responses, responses.names, scale=100, skip=1).figure
     figure.supxlabel("Bars after the shock")
     figure.supylabel("Return (%)")
     return Drawing(
@@ -128,16 +95,6 @@ def svar_shares(found: Structural) -> Drawing:
         " model; (b) generalised, and scaled to sum to 100. (c) The generalised shares that "
         "each coin sends to all others, summed, against its out-degree with classical errors.",
     )
-
-
-def _band(axes: Axes, banded: np.ndarray, first: int, colour: str, label: str = "") -> None:
-    steps = first + np.arange(banded.shape[1])
-    axes.fill_between(steps, *banded[1:], color=colour, alpha=0.25, linewidth=0)
-    given = np.pad(np.isfinite(banded[1]), 1)
-    alone = given[1:-1] & ~given[:-2] & ~given[2:]  # shading needs two steps in a row
-    axes.vlines(steps[alone], *banded[1:, alone], color=colour, alpha=0.25, linewidth=3)
-    axes.plot(steps, banded[0], color=colour, label=label)
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
 def _labels(found: Structural) -> list[str]:

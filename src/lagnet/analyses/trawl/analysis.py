@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lagnet.analyses.trawl.pictures import Pictures, pictures
 from lagnet.analyses.trawl.settings import TrawlSettings
 from lagnet.errors import InputError, LeftOut, listing
 from lagnet.market.read import read_panel
 from lagnet.trawl.fit import TrawlFit, fit_trawl, rank_trawls
+from lagnet.trawl.pictures import Pictures, pictures
 from lagnet.trawl.sources import count_extremes, count_messages
 
 HELD_OUT = 0.25

@@ -1,8 +1,12 @@
 """The search as users call it."""
 
+import logging
+
 import pandas as pd
 
-from lagnet.var.search.methods import solve
+from lagnet.errors import check_count
+from lagnet.var.fit import complete_inputs
+from lagnet.var.search.methods import MOST_EVALUATIONS, solve
 from lagnet.var.search.problem import SearchResult, make_problem, with_weights
 
 
@@ -20,14 +24,54 @@ def search_var(
 ) -> SearchResult:
     """Find the lags, the roles of the series and the zero coefficients that minimise a criterion.
 
-    Every candidate explains all of `data` on the same rows, and scores the sum over equations of
-    log(residual variance) and the penalty of `criterion`: "aic", "bic", "hqc", "fpe" (its
-    logarithm) or "ebic". Lags 1 to `max_lags` of `exog` may explain, and are not explained.
+    Every candidate explains all of `data` on the same rows. Its score is the sum over equations of
+    log(residual variance) and the criterion's penalty.
 
-    `method` is "genetic", "scatter", "grasp", "tabu", "hybrid" or "exhaustive". The budget,
-    `evaluations`, grows with the problem by default. With `zeros=False` only the roles and the two
-    orders are searched. Rows are weighted by past volatility where the data show that it is shared
-    and predictable, unless `weighted=False`.
+    Parameters
+    ----------
+    data : DataFrame
+        As for `fit_var`.
+    max_lags : int
+        The longest lag that a candidate may use. A warning says if the best one uses it.
+    criterion : str
+        "aic", "bic", "hqc", "fpe" (its logarithm) or "ebic".
+    method : str
+        "genetic", "scatter", "grasp", "tabu", "hybrid" or "exhaustive".
+    exog : DataFrame, optional
+        Further series. Their lags 1 to `max_lags` may explain, and they are not explained.
+    seed : int
+        The seed of the search's random steps.
+    evaluations : int, optional
+        The budget, at most ten million. By default it grows with the problem.
+    zeros : bool
+        If False, only the roles and the two orders are searched.
+    weighted : bool
+        Weight the rows by past volatility, where the data show that it is shared and predictable.
+
+    Returns
+    -------
+    SearchResult
+
+    References
+    ----------
+    Schwarz, G. (1978). Estimating the dimension of a model. Annals of Statistics 6, 461-464.
+
+    Chen, J. and Chen, Z. (2008). Extended Bayesian information criteria for model selection with
+    large model spaces. Biometrika 95, 759-771.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> model = lagnet.search_var(tutorial_series(seed=0), max_lags=2)
+    >>> model.lags, model.at_limit
+    (1, False)
     """
+    if evaluations is not None:
+        check_count("evaluations", evaluations, most=MOST_EVALUATIONS)
+    data, exog = complete_inputs(data, exog, "The search")
     problem = make_problem(data, max_lags, criterion, exog)
-    return solve(with_weights(problem) if weighted else problem, method, seed, evaluations, zeros)
+    model = solve(with_weights(problem) if weighted else problem, method, seed, evaluations, zeros)
+    for caution in model._cautions():
+        logging.getLogger(__name__).warning(caution)
+    return model

@@ -1,19 +1,24 @@
 """What every candidate has in common: the series to explain, the rows and their moments."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
 
+from lagnet.display import Result, Summary
 from lagnet.errors import InputError, check_choice, check_count, listing
 from lagnet.regression.dependence import check_residuals
 from lagnet.regression.least_squares import Factor, factorise
 from lagnet.regression.moments import Moments, lagged_moments
-from lagnet.regression.sample import Sample, make_sample
+from lagnet.regression.sample import MOST_LAGS, Sample, make_sample
 from lagnet.regression.volatility import shared_weights
 from lagnet.var.criteria import CRITERIA, log_determinant, penalty
-from lagnet.var.fit import lagged_exog, prediction_errors
+from lagnet.var.fit import check_regressors, lagged_exog, prediction_errors
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -62,9 +67,18 @@ class Problem:
         )
 
 
-@dataclass(frozen=True)
-class SearchResult:
-    """A structure, fitted."""
+@dataclass(frozen=True, repr=False)
+class SearchResult(Result):
+    """A VAR with some coefficients fixed at zero, as `search_var` returns it.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> model = lagnet.search_var(tutorial_series(seed=0), max_lags=2)
+    >>> print(model.adjacency.loc["S3", "S1"], model.adjacency.loc["S1", "S2"])
+    True False
+    """
 
     problem: Problem
     structure: np.ndarray
@@ -119,6 +133,41 @@ class SearchResult:
         """The longest lag at which an independent series drives another."""
         return self._longest(self._independent())
 
+    @property
+    def at_limit(self) -> bool:
+        """Whether the model uses the longest lag allowed, so that a longer one might be better."""
+        return bool(self.coefficients[-1].any())
+
+    def to_frame(self) -> pd.DataFrame:
+        """The coefficients that are not zero, one a row."""
+        lag, source, target = at = np.nonzero(self.coefficients)
+        pairs = {
+            "source": self.problem.sources[source],
+            "target": self.problem.sample.names[target],
+        }
+        return pd.DataFrame(pairs | {"lag": lag + 1, "coefficient": self.coefficients[at]})
+
+    def summary(self) -> Summary:
+        """The coefficients that were kept, with the score and the roles."""
+        roles = ", ".join(f"{count} {role}" for role, count in self.roles.value_counts().items())
+        title = (
+            f"VAR with {self.structure.sum():,} of {self.structure.size:,} coefficients, "
+            f"chosen by {self.problem.criterion.upper()}"
+        )
+        notes = [
+            f"Score: {self.score:.4f}. Observations: {self.problem.sample.n:,}, "
+            f"{'weighted by past volatility' if self.weighted else 'unweighted'}. Series: {roles}.",
+            "A criterion keeps some coefficients by chance, so these are not tested links.",
+        ]
+        return Summary(self.to_frame(), title, notes + self._cautions())
+
+    def plot(self) -> "Figure":
+        """Draw the selected coefficients by sign, and the score as the search went on."""
+        from lagnet.report.plots.search import draw_search
+        from lagnet.report.style import styled
+
+        return styled(draw_search, self)
+
     def rescore(self, coefficients: np.ndarray) -> "SearchResult":
         """The model with the zeros of `coefficients`, on the same rows with the same weights."""
         layout, structure = self.problem.layout, np.zeros_like(self.structure)
@@ -129,10 +178,19 @@ class SearchResult:
 
     def __repr__(self) -> str:
         return (
-            f"<VAR with {self.structure.sum()} of {self.structure.size} coefficients: "
+            f"SearchResult({self.structure.sum()} of {self.structure.size} coefficients, "
             f"{self.problem.criterion} {self.score:.4f}, lags {self.lags}, exog_lags "
-            f"{self.exog_lags}, {'weighted' if self.weighted else 'unweighted'}>"
+            f"{self.exog_lags}, {'weighted' if self.weighted else 'unweighted'}"
+            f"{'; uses the largest lag allowed' if self.at_limit else ''})"
         )
+
+    def _cautions(self) -> list[str]:
+        if not self.at_limit:
+            return []
+        return [
+            f"The selected model uses lag {self.problem.sample.lags}, the largest allowed. A "
+            "larger max_lags may give a better one."
+        ]
 
     def _penalty(self) -> float:
         return float(self.problem.penalties[self.structure.sum(axis=1)].sum())
@@ -147,7 +205,7 @@ class SearchResult:
 def make_problem(
     data: pd.DataFrame, max_lags: int, criterion: str = "bic", exog: pd.DataFrame | None = None
 ) -> Problem:
-    check_count("max_lags", max_lags)
+    check_count("max_lags", max_lags, most=MOST_LAGS)
     if exog is None:
         return sample_problem(make_sample(data, max_lags), criterion)
     sample = make_sample(data, max_lags, lagged_exog(exog, max_lags))
@@ -162,6 +220,7 @@ def sample_problem(sample: Sample, criterion: str) -> Problem:
     check_choice("criterion", criterion, (*CRITERIA, "ebic"))
     model = f"The full model of {len(sample.names)} series with max_lags {sample.lags}"
     sample.require(len(sample.regressors) + 1, model)
+    check_regressors(sample)
     moments = lagged_moments(sample)
     factor = factorise(sample, moments)
     check_residuals(np.diag(factor.rest), np.diag(moments.yy), list(sample.names))

@@ -11,7 +11,7 @@ from functools import reduce
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from lagnet.errors import InputError, check_count
+from lagnet.errors import MOST_SIMULATED, InputError, check_count
 from lagnet.panel.recursions import propagate
 from lagnet.regression.dependence import DEPENDENT
 from lagnet.regression.moments import Moments, lagged_moments
@@ -44,6 +44,11 @@ def resample(fit: VarFit, draws: int, seed: int, block: int) -> tuple[np.ndarray
         raise InputError(f"block is {block}, but must be at most half of {fit.nobs} observations.")
     width, size = len(fit.names), fit.lags * len(fit.names)
     shape = draws, -(-fit.nobs // block)
+    if draws * shape[1] > MOST_SIMULATED:
+        raise InputError(
+            f"{draws:,} draws of {shape[1]:,} blocks are above the limit of {MOST_SIMULATED:,} "
+            "blocks in all. Use fewer draws or a longer block."
+        )
     firsts = np.random.default_rng(seed).integers(fit.nobs - block + 1, size=shape)
     together = max(1, VALUES_AT_ONCE // (STRETCH * width))
     slopes, sigmas = [], []

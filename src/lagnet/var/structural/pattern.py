@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
+from lagnet.io.tickers import find_series
 
 MOST_FREE = 1000
 
@@ -158,11 +159,18 @@ def from_names(
         return None
     matrix = np.diag(np.full(len(names), diagonal))
     for row, cells in entries.items():
-        unknown = [name for name in (row, *cells) if name not in names]
-        if unknown:
-            raise InputError(
-                f"{letter} names {listing(unknown)}, but the model's coins are {listing(names)}."
-            )
-        for column, value in cells.items():
-            matrix[names.get_loc(row), names.get_loc(column)] = np.nan if value == "free" else value
+        at = names.get_indexer(one_series_each([row], names, letter))
+        columns = names.get_indexer(one_series_each([*cells], names, letter))
+        matrix[at, columns] = [np.nan if value == "free" else value for value in cells.values()]
     return matrix
+
+
+def one_series_each(tickers: list[str], names: pd.Index, setting: str) -> list[str]:
+    """The series that the tickers name, in their order. BTC finds BTC/USD."""
+    found = find_series(tickers, names, setting)
+    if [len(find_series([ticker], names, setting)) for ticker in tickers] != [1] * len(found):
+        raise InputError(
+            f"{setting} must name each series once, but {listing(tickers)} matches "
+            f"{listing(found)}. Give the series' full names."
+        )
+    return found

@@ -32,6 +32,7 @@ class Events:
 @dataclass(frozen=True)
 class Pictures:
     names: list[str]
+    lags: int  # that the fit used
     block: int  # the steps that each row of `series` averages
     series: np.ndarray
     events: Events
@@ -51,6 +52,7 @@ def pictures(fit: TrawlFit, seed: int = 0) -> Pictures:
     both = values[np.isfinite(values).all(axis=1)]
     return Pictures(
         list(map(str, fit.counts.names[:2])),
+        fit.recipe.lags,
         block,
         pd.DataFrame(values).groupby(np.arange(len(values)) // block).mean().to_numpy(),
         _events(fit.model, np.random.default_rng(seed)),
