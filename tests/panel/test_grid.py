@@ -66,3 +66,16 @@ def test_a_stray_row_has_no_neighbours_and_spoils_nothing_else():
 def test_refuses_an_index_of_text():
     with pytest.raises(InputError, match="times or whole numbers"):
         steps(pd.Index(["a", "b"]))
+
+
+def test_another_exchanges_holidays_and_yearly_closures_are_not_gaps():
+    shanghai = ["01-03", "01-31", "02-01", "02-02", "02-03", "02-04", "04-04", "04-05", "05-02"]
+    shanghai += ["05-03", "05-04", "06-03", "09-12", "10-03", "10-04", "10-05", "10-06", "10-07"]
+    days = pd.bdate_range("2022-01-01", "2022-12-31").drop([f"2022-{day}" for day in shanghai])
+    assert set(np.diff(steps(days))) == {1}
+    days = pd.bdate_range("2010-01-04", "2016-12-30")
+    assert set(np.diff(steps(days[days.strftime("%m-%d") != "03-13"]))) == {1}
+
+
+def test_a_gap_of_years_is_counted_in_months():
+    assert steps(REGULAR["month"].delete(slice(10, 70)))[-1] == 89

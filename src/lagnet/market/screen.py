@@ -1,6 +1,7 @@
 """From prices or returns to the returns that a study uses, with every exclusion's reason."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from numbers import Real
 
@@ -10,11 +11,13 @@ import pandas as pd
 from lagnet.errors import InputError, listing
 from lagnet.io.tickers import find_series
 from lagnet.market.screening import bars, copies, faults, kinds
+from lagnet.market.screening.calendars import on_shared_days
+from lagnet.market.screening.clocks import stamped_off
 from lagnet.market.screening.handovers import find_handovers, split
 from lagnet.market.screening.result import Screening
 from lagnet.market.screening.tokens import followers
 from lagnet.panel.blocks import costly_series
-from lagnet.panel.validation import as_panel
+from lagnet.panel.validation import as_frame, as_panel
 
 __all__ = ["COVERAGE", "Screening", "screen"]
 COVERAGE = "too little coverage"
@@ -42,7 +45,8 @@ def screen(
     """Turn prices into the log returns that a study uses, as the workflow does.
 
     Pegged, leveraged, constant and copied series are left out, and faults become gaps. No series
-    is left out for its gaps, and nothing is filled.
+    is left out for its gaps, and nothing is filled. Daily series with different calendars, such
+    as coins and shares, are studied on the days that they share.
 
     Parameters
     ----------
@@ -95,49 +99,60 @@ def screen(
     """
     if min_coverage is not None and not (isinstance(min_coverage, Real) and 0 <= min_coverage <= 1):
         raise InputError(f"screen.min_coverage must lie from 0 to 1, not {min_coverage!r}.")
-    whole = _of_right_kind(as_panel(table, "The data"), prices, percent, check_kind)
-    period = bars.within(whole, start, end)
-    passed = find_handovers(period, prices, handovers)
+    table = as_frame(table, "The data")
+    if isinstance(table.index, pd.PeriodIndex) and (start or end or resample):
+        table = table.to_timestamp()
+    table = as_panel(bars.last_ticks(table) if prices and resample else table, "The data")
+    whole = _of_right_kind(table, prices, percent, check_kind)
+    passed = find_handovers(bars.within(whole, start, end), prices, handovers)
     whole = split(whole, passed)
     period = bars.within(whole, start, end)
+    warnings = bars.check_length(period, resample)
     opens, volumes = (
         None if evidence is None else split(as_panel(evidence, name), passed)
         for name, evidence in {"opens": opens, "volumes": volumes}.items()
     )
+    traded = bars.traded_value(period, volumes if prices else None)
+    chosen = faults.chosen_cells(whole, drop_moves)
     kept = find_series(keep, whole.columns, "screen.keep")
     excluded = find_series(exclude, whole.columns, "screen.exclude")
     excluded += [handover.series for handover in passed if handover.ticker in excluded]
 
-    source = bars.trading_days(period, prices)
-    chosen = faults.chosen_cells(whole, drop_moves).reindex(source.index).to_numpy()
-    if prices:
-        cleaned = faults.clean_prices(source, drop_faults, chosen, opens, volumes)
-        returns = _price_returns(cleaned, resample)
-    else:
-        cleaned = faults.clean_returns(source, drop_faults, chosen)
-        returns = bars.trading_days(bars.resample(cleaned.values, resample, False), False)
+    def without(excluded: dict[str, str]) -> Screening:
+        source, days = on_shared_days(period, prices, excluded)
+        cells = chosen.reindex(source.index).to_numpy()
+        if prices:
+            cleaned = faults.clean_prices(source, drop_faults, cells, opens, volumes)
+            returns, more_days = _price_returns(cleaned, resample, excluded)
+        else:
+            cleaned = faults.clean_returns(source, drop_faults, cells)
+            longer = bars.resample(cleaned.values, resample, False)
+            returns, more_days = on_shared_days(longer, False, excluded)
+        reasons = _unfit(returns, source if prices else None, kept) | excluded
+        doubtful = cleaned.doubtful if resample else faults.carried(cleaned.doubtful, returns)
+        found = Screening(
+            returns, reasons, source, cleaned.faults, doubtful, traded, passed, days + more_days
+        )
+        coverage = found.coverage.drop(kept)
+        gappy = dict.fromkeys(coverage.index[coverage < (min_coverage or 0)], COVERAGE)
+        if not keep_copies and (prices or not kinds.holds_levels(source)):
+            logs = cleaned.values if prices else cleaned.values.cumsum()
+            found = _without_copies(found, logs, keep_copies is None, [*gappy], kept)
+        return replace(found, reasons=gappy | found.reasons)
 
-    pegged = followers(returns, source if prices else None)
-    reasons = {
-        **dict.fromkeys(returns.columns[returns.count() == 0], "no returns"),
-        **dict.fromkeys(_constant(returns), "constant"),
-        **{coin: kind for coin, kind in pegged.items() if coin not in kept},
-        **dict.fromkeys(excluded, "excluded by the settings"),
-    }
-    traded = bars.traded_value(period, volumes if prices else None)
-    found = Screening(returns, reasons, source, cleaned.faults, cleaned.doubtful, traded, passed)
-    coverage = found.coverage
-    gappy = [coin for coin in coverage.index[coverage < (min_coverage or 0)] if coin not in kept]
-    if not keep_copies and (prices or not kinds.holds_levels(source)):
-        logs = cleaned.values if prices else cleaned.values.cumsum()
-        found = _without_copies(found, logs, keep_copies is None, gappy, kept)
-    found = replace(found, reasons=dict.fromkeys(gappy, COVERAGE) | found.reasons)
+    found = without(by_settings := dict.fromkeys(excluded, "excluded by the settings"))
+    if found.days_given_up and found.reasons != by_settings:
+        found = without(found.reasons)  # no day is given up for a series that is left out
     found = _with_complete_panel(found, kept, choose=min_coverage is None)
-
-    doubtful = cleaned.doubtful if resample else faults.carried(cleaned.doubtful, returns)
-    doubtful = doubtful[~doubtful.coin.isin(found.reasons)].reset_index(drop=True)
-    faults.warn_of(doubtful)
-    return replace(found, doubtful=doubtful)
+    found = replace(
+        found,
+        doubtful=found.doubtful[~found.doubtful.coin.isin(found.reasons)].reset_index(drop=True),
+        stamped_off=stamped_off(found.returns),
+    )
+    for line in warnings + found.warnings():
+        logging.getLogger(__name__).warning(line)
+    faults.warn_of(found.doubtful)
+    return found
 
 
 def _of_right_kind(
@@ -153,16 +168,32 @@ def _of_right_kind(
     return table / 100 if percent else table
 
 
-def _price_returns(cleaned: faults.Cleaned, interval: str | None) -> pd.DataFrame:
-    """The returns at a study's bars. A longer bar that holds a change of unit has none."""
+def _price_returns(
+    cleaned: faults.Cleaned, interval: str | None, excluded: Collection[str]
+) -> tuple[pd.DataFrame, int]:
+    """The returns at a study's bars, and the days given up for them.
+
+    A longer bar that holds a change of unit has no return.
+    """
     if not interval:
-        return faults.differences(cleaned.values, cleaned.breaks)
+        return faults.differences(cleaned.values, cleaned.breaks), 0
     starts = bars.starts(cleaned.values, interval)
-    logs = bars.trading_days(cleaned.values.groupby(starts).last(), True)
+    logs = cleaned.values.groupby(starts).last()
+    shared, days = on_shared_days(logs.pipe(np.exp), True, excluded)
+    logs = logs.loc[shared.index]
     rows, columns = np.nonzero(cleaned.breaks)
     breaks = np.zeros((len(logs) + 1, logs.shape[1]), bool)
     breaks[logs.index.searchsorted(starts[rows]), columns] = True
-    return faults.differences(logs, breaks[:-1])
+    return faults.differences(logs, breaks[:-1]), days
+
+
+def _unfit(returns: pd.DataFrame, prices: pd.DataFrame | None, kept: list[str]) -> dict[str, str]:
+    """The series that have no moves of their own, each with its reason."""
+    return {
+        **dict.fromkeys(returns.columns[returns.count() == 0], "no returns"),
+        **dict.fromkeys(_constant(returns), "constant"),
+        **{coin: kind for coin, kind in followers(returns, prices).items() if coin not in kept},
+    }
 
 
 def _without_copies(

@@ -2,16 +2,15 @@
 
 Bars are neighbours when they are one usual spacing apart. Bars of a day or more may vary by a
 fifth, for daylight saving and the lengths of months. A daily market that closes at weekends has
-a grid of trading days. The night between two sessions of shorter bars is a gap.
+a grid of trading days, without its holidays.
+The night between two sessions of shorter bars is a gap.
 """
-
-from functools import cache
 
 import numpy as np
 import pandas as pd
-from dateutil.easter import easter
 
 from lagnet.errors import InputError
+from lagnet.panel.closures import holidays_among
 
 DAY = 86400.0
 UNITS = {"year": 365.25 * DAY, "month": 30.4375 * DAY, "week": 7 * DAY, "day": DAY}
@@ -37,17 +36,24 @@ def steps(index: pd.Index) -> np.ndarray:
     if 0 < spans.min() == spans.max():
         return np.arange(len(index))
     step = _usual(spans)
+    months = round(step / UNITS["month"])
+    if (
+        isinstance(index, pd.DatetimeIndex)
+        and months
+        and abs(step / UNITS["month"] - months) < 0.04
+    ):
+        step = months * UNITS["month"]  # so that a gap of many months is counted rightly
     ratios = spans / step
     moves = np.rint(ratios).astype(np.int64)
     slack = 0.2 if step > 0.8 * DAY else 0.05
     moves[(moves < 2) & (np.abs(ratios - 1) > slack)] = 2  # a row off the grid has no neighbour
-    if (week := _trading_week(index, spans, step)) is not None:
+    if week := trading_week(index):
         days, mask = week
-        years = days[[0, -1]].astype("M8[Y]").astype(int) + 1970
+        due = np.arange(days[0], days[-1] + 1)
+        due = due[np.is_busday(due, mask)]
+        holidays = due[holidays_among(due, ~np.isin(due, days))]
         at = np.flatnonzero(ratios > 1.5)
-        moves[at] = 1 + np.busday_count(
-            days[at] + 1, days[at + 1], mask, _holidays(*years.tolist())
-        )
+        moves[at] = 1 + np.busday_count(days[at] + 1, days[at + 1], mask, holidays)
     return np.concatenate([[0], moves.cumsum()])
 
 
@@ -58,9 +64,7 @@ def spacing(index: pd.Index) -> float:
 
 def closes_at_weekends(index: pd.Index) -> bool:
     """Whether the index holds the days of a market that does not trade all week."""
-    if not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
-        return False
-    return _trading_week(index, intervals(index), spacing(index)) is not None
+    return trading_week(index) is not None
 
 
 def step_name(index: pd.Index) -> str:
@@ -91,44 +95,22 @@ def _usual(spans: np.ndarray) -> float:
     return float(np.partition(near, len(near) // 2)[len(near) // 2])
 
 
-def _trading_week(
-    index: pd.Index, spans: np.ndarray, step: float
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """The rows' dates and the days of the week that are traded, if some are not."""
-    if not isinstance(index, pd.DatetimeIndex) or abs(step / DAY - 1) > 0.05:
+def trading_week(index: pd.Index) -> tuple[np.ndarray, np.ndarray] | None:
+    """The dates of daily rows and the days of the week that are traded, if some are not."""
+    if not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
+        return None
+    if abs(_usual(spans := intervals(index)) / DAY - 1) > 0.05:
         return None
     first = index[0].tz_localize(None).to_datetime64().astype("M8[D]")
     days = first + np.rint(np.r_[0, spans.cumsum()] / DAY).astype(int)
     counts = np.bincount((days.astype(int) + 3) % 7, minlength=7)  # from Monday
     closed = np.flatnonzero(counts <= counts.max() // 10).tolist()
-    if closed == [4, 5]:  # local midnight east of Greenwich is the day before in UTC
+    if closed == [4, 5] and index[0].hour > 9:  # midnight far east is the day before in UTC
         days, closed = days + 1, [5, 6]
-    if closed == [5, 6] or (closed in ([5], [6]) and counts.max() >= 8):
+    weeks_needed = {(5, 6): 1, (4, 5): 1, (4, 5, 6): 4, (5,): 8, (6,): 8}
+    if counts.max() >= weeks_needed.get(tuple(closed), np.inf):
         return days, ~np.isin(np.arange(7), closed)
     return None
-
-
-@cache
-def _holidays(first: int, last: int) -> np.ndarray:
-    """The regular holidays of the exchanges of New York, London and the euro area."""
-    years = range(first, last + 1)
-
-    def dates(*days: str) -> np.ndarray:
-        return np.array([f"{year:04}-{day}" for year in years for day in days], "M8[D]")
-
-    fixed = dates("01-01", "06-19", "07-04", "12-25", "12-26")
-    sundays = np.array([easter(year) for year in years], "M8[D]")
-    mondays = dates("01-15", "02-15", "05-01", "05-25", "08-25", "09-01")
-    return np.concatenate(
-        [
-            *(np.busday_offset(fixed, 0, roll) for roll in ("forward", "backward")),
-            np.busday_offset(mondays, 0, "forward", "Mon"),
-            np.busday_offset(dates("11-22"), 0, "forward", "Thu"),
-            dates("05-01", "12-24", "12-31"),
-            sundays - 2,
-            sundays + 1,
-        ]
-    )
 
 
 def bar_length(interval: str) -> pd.Timedelta:

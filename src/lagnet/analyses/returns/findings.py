@@ -10,6 +10,7 @@ from lagnet.market.screen import COVERAGE
 from lagnet.report.findings import Findings, Table
 
 INCOMPLETE = "kept, but not in the complete panel"
+STAMPED_OFF = "kept, but probably stamped one bar off"
 NO_CAPITALISATION = "kept, but has no capitalisation"
 
 
@@ -36,6 +37,10 @@ def findings(quality: Quality, capitalisations: Capitalisations) -> Findings:
         "handover_names": listing(
             f"{ticker} ({series} from {time})" for ticker, time, series in quality.handovers.values
         ),
+        "days_given_up": quality.days_given_up,
+        "any_days_given_up": quality.days_given_up > 0,
+        "any_stamped_off": bool(quality.stamped_off),
+        "stamped_off_names": listing(quality.stamped_off),
         "complete_rows": quality.complete_rows,
         "possible_rows": quality.possible_rows,
         "complete_share": quality.complete_rows / quality.possible_rows,
@@ -53,7 +58,8 @@ def findings(quality: Quality, capitalisations: Capitalisations) -> Findings:
         "unsized": len(lacking),
         "any_unsized": len(lacking) > 0,
     }
-    for reason, coins in (INCOMPLETE, quality.incomplete), (NO_CAPITALISATION, lacking):
+    remarks = {STAMPED_OFF: [*quality.stamped_off], INCOMPLETE: quality.incomplete}
+    for reason, coins in (remarks | {NO_CAPITALISATION: [*lacking]}).items():
         rows = {"coin": coins, "reason": reason, "coverage": quality.coverage[coins]}
         excluded = pd.concat([excluded, pd.DataFrame(rows)])
     tables = {
@@ -71,7 +77,7 @@ def _reasons(excluded: pd.DataFrame) -> Table:
     rows = [(reason, len(coins), listing(sorted(map(str, coins)), 80)) for reason, coins in groups]
     return Table(
         pd.DataFrame(rows, columns=["Reason", "Number", "Coins"]),
-        "Coins that were left out, wholly or of some analyses, by reason.",
+        "Coins that were left out, or kept with a reservation, by reason.",
         widths={"Coins": 0.58},
     )
 
@@ -80,7 +86,7 @@ def _exclusions(excluded: pd.DataFrame) -> Table:
     columns = {"Coin": excluded.coin, "Reason": excluded.reason}
     return Table(
         pd.DataFrame(columns | {"Coverage (%)": 100 * excluded.coverage}),
-        "Each coin that was left out, wholly or of some analyses. Coverage is the share of bars "
+        "Each coin that was left out, or kept with a reservation. Coverage is the share of bars "
         "with a return, among those at which any coin has one.",
         {"Coverage (%)": 1},
         most_rows=8,

@@ -29,6 +29,8 @@ class Quality:
     traded: pd.Series  # their median daily volume times price, NaN without volumes
     incomplete: list[str]  # the kept coins that the complete panel lacks
     handovers: pd.DataFrame  # ticker, time and series
+    days_given_up: int  # since the series' calendars differ
+    stamped_off: dict[str, int]  # 1 for a series that seems stamped a bar early, -1 for late
     exclusions: pd.DataFrame  # coin, reason and coverage
     faults: pd.DataFrame  # coin, fault, bars, first and kept
     doubtful: pd.DataFrame  # coin, time and log_return
@@ -58,6 +60,8 @@ def assess(screening: Screening, settings: ScreenSettings, from_prices: bool) ->
         traded=screening.traded[kept],
         incomplete=screening.incomplete,
         handovers=passed.assign(time=time_labels(pd.Index(passed.time))),
+        days_given_up=screening.days_given_up,
+        stamped_off=screening.stamped_off,
         exclusions=exclusions(screening),
         faults=faults(screening),
         doubtful=moves.assign(time=time_labels(pd.Index(moves.time))),

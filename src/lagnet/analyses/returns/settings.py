@@ -16,9 +16,9 @@ class ScreenSettings(Section):
     end: Time | None = Field(None, description="The last day or time to use, which is included.")
     resample: str | None = Field(
         None,
-        pattern=r"^([1-9]\d{0,3}[smhd]|1w|1mo)$",
-        description="Longer bars to make from the last price in each, such as 5m, 4h, 1d, 1w or "
-        "1mo.",
+        pattern=r"^([1-9]\d{0,3}[smhd]|1w|(1|3|12)mo)$",
+        description="Longer bars to make from the last price in each, such as 5m, 4h, 1d, 1w, "
+        "1mo, 3mo or 12mo. Ticks need it.",
     )
     min_coverage: float | None = Field(
         None,

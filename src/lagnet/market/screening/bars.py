@@ -1,4 +1,4 @@
-"""Choosing a study's bars: its period, their length, and the days that its market trades."""
+"""Choosing a study's bars: its period, and their length."""
 
 import re
 
@@ -6,7 +6,11 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError
-from lagnet.panel.grid import DAY, bar_length, closes_at_weekends, spacing, step_name
+from lagnet.panel.grid import DAY, bar_length, intervals, spacing, step_name, steps
+
+INTERVAL = r"[1-9]\d{0,3}[smhd]|1w|(1|3|12)mo"
+PERIODS = {"1w": "W", "1mo": "M", "3mo": "Q", "12mo": "Y"}
+STRETCH = 20  # rows that show a bar's length
 
 
 def within(table: pd.DataFrame, start: str | None, end: str | None) -> pd.DataFrame:
@@ -28,17 +32,48 @@ def within(table: pd.DataFrame, start: str | None, end: str | None) -> pd.DataFr
     return part
 
 
-def trading_days(table: pd.DataFrame, prices: bool) -> pd.DataFrame:
-    """Without the blank or repeated rows that a weekday market's file has for closed days."""
-    if not isinstance(table.index, pd.DatetimeIndex) or step_name(table.index) != "day":
-        return table
-    change = table - table.ffill().shift() if prices else table
-    moved = (table.notna() & (change != 0)).sum(axis=1)
-    listed = (table.ffill().notna() & table.bfill().notna()).sum(axis=1)
-    traded = (2 * moved > listed).to_numpy()
-    if closes_at_weekends(table.index[traded]) and not closes_at_weekends(table.index):
-        return table[traded]
-    return table[table.notna().any(axis=1)] if closes_at_weekends(table.index) else table
+def check_length(table: pd.DataFrame, interval: str | None) -> list[str]:
+    """Refuse bars whose length changes, and ticks. If that costs little, return a warning."""
+    times = table.index[table.notna().any(axis=1)]
+    if not isinstance(times, pd.DatetimeIndex) or len(times) <= STRETCH:
+        return []
+    spans = intervals(times)
+    stretches = spans[: len(spans) // STRETCH * STRETCH].reshape(-1, STRETCH)
+    lengths = stretches.min(axis=1)
+    even = np.flatnonzero((stretches < 1.2 * lengths[:, None]).mean(axis=1) >= 0.7)
+    longest = lengths[even].max(initial=0)
+    if interval and _length(interval).total_seconds() > 0.8 * longest:
+        return []
+    if len(changes := np.flatnonzero(np.abs(np.diff(np.log(lengths[even]))) > np.log(1.5))):
+        before, after = even[changes[0] + np.array([0, 1])]
+        old, new = (step_name(times[k * STRETCH :][: STRETCH + 1]) for k in (before, after))
+        later = np.abs(np.log(spans[before * STRETCH :] / lengths[after])) < np.log(1.2)
+        time = times[before * STRETCH + later.argmax()]
+        problem = (
+            f"The bar's length changes from {old} to {new} at {time:%Y-%m-%d %H:%M}, and returns "
+            "are taken at one length only. Choose a part with screen.start or screen.end, or set "
+            "screen.resample to the longest bars."
+        )
+        other = even[np.abs(np.log(lengths[even] / spacing(table.index))) > np.log(1.5)]
+        cost = max(len(other) / len(stretches), stretches[other].sum() / spans.sum())
+        grave = cost > 0.1
+    elif not interval and (share := np.mean(np.diff(steps(times)) == 1)) < 0.5:
+        problem = (
+            f"The times are irregular, as those of ticks are: only {share:.0%} of the rows lie one "
+            "bar after the row before. Set screen.resample, such as 1m, to take each bar's last "
+            "price."
+        )
+        grave = share < 0.2
+    else:
+        return []
+    if grave:
+        raise InputError(problem)
+    return [problem]
+
+
+def last_ticks(table: pd.DataFrame) -> pd.DataFrame:
+    """Of several prices at one time, the last."""
+    return table if table.index.is_unique else table.groupby(level=0).last()
 
 
 def resample(table: pd.DataFrame, interval: str | None, prices: bool) -> pd.DataFrame:
@@ -55,15 +90,13 @@ def resample(table: pd.DataFrame, interval: str | None, prices: bool) -> pd.Data
 def starts(table: pd.DataFrame, interval: str) -> pd.DatetimeIndex:
     """For each row, the start of the longer bar that it falls in."""
     _need_times(table, "screen.resample")
-    if not re.fullmatch(r"[1-9]\d{0,3}[smhd]|1w|1mo", str(interval)):
-        raise InputError(f"screen.resample must be like 5m, 4h, 1d, 1w or 1mo, not {interval!r}.")
-    times, length = table.index, bar_length(interval)
+    times, length = table.index, _length(interval)
     if length.total_seconds() < 0.8 * spacing(times):
         raise InputError(
             f"screen.resample is {interval}, which is shorter than the data's bars "
             f"({step_name(times)})."
         )
-    if period := {"1w": "W", "1mo": "M"}.get(interval):
+    if period := PERIODS.get(interval):
         return times.tz_localize(None).to_period(period).start_time.tz_localize(times.tz)
     return times.floor(length)
 
@@ -75,6 +108,14 @@ def traded_value(prices: pd.DataFrame, volumes: pd.DataFrame | None) -> pd.Serie
     value = prices.where(prices > 0) * volumes.reindex_like(prices)
     daily = value.groupby(prices.index.normalize()).sum(min_count=1).median()
     return (daily / max(1, round(spacing(prices.index) / DAY))).rename("traded")
+
+
+def _length(interval: str) -> pd.Timedelta:
+    if not re.fullmatch(INTERVAL, str(interval)):
+        raise InputError(
+            f"screen.resample must be like 5m, 4h, 1d, 1w, 1mo, 3mo or 12mo, not {interval!r}."
+        )
+    return bar_length(interval)
 
 
 def _need_times(table: pd.DataFrame, what: str) -> None:

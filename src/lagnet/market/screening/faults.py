@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError
+from lagnet.io.tickers import find_series
 from lagnet.market.screening.moves import BAD_TICK, judge
 from lagnet.panel.grid import steps
 
@@ -98,15 +99,12 @@ def frozen(returns: np.ndarray) -> np.ndarray:
 def chosen_cells(table: pd.DataFrame, drop_moves: Chosen | None) -> pd.DataFrame:
     """True at the moves that `drop_moves` names."""
     cells = np.zeros(table.shape, bool, order="F")
-    names = table.columns.map(str)
     for coin, times in (drop_moves or {}).items():
+        columns = table.columns.get_indexer(find_series([coin], table.columns, "screen.drop_moves"))
         for time in times if pd.api.types.is_list_like(times) else [times]:
             try:
-                row, column = (
-                    table.index.get_loc(_label(time, table.index)),
-                    names.get_loc(f"{coin}"),
-                )
-                known = pd.notna(table.iat[row, column])
+                row = table.index.get_loc(_label(time, table.index))
+                known = any(pd.notna(table.iat[row, column]) for column in columns)
             except (KeyError, ValueError, TypeError):
                 known = False
             if not known:
@@ -114,7 +112,7 @@ def chosen_cells(table: pd.DataFrame, drop_moves: Chosen | None) -> pd.DataFrame
                     f"screen.drop_moves names {coin} at {time}, but the data has no such bar. Give "
                     "the series' name and the time of its own bar, before any resampling."
                 )
-            cells[row, column] = True
+            cells[row, columns] = True
     return pd.DataFrame(cells, table.index, table.columns, copy=False)
 
 

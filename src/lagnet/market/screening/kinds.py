@@ -9,6 +9,7 @@ import pandas as pd
 
 from lagnet.errors import InputError, listing
 from lagnet.panel.grid import UNITS, spacing
+from lagnet.panel.validation import as_frame
 
 MOST_SERIES = 15
 LONG = 30  # values from which a series' persistence can be measured
@@ -33,7 +34,7 @@ def check_prices(table: pd.DataFrame) -> None:
 
 def check_returns(table: pd.DataFrame) -> None:
     """Refuse prices or log prices that are given as returns. Any unit, and other levels, pass."""
-    table = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+    table = as_frame(table, "returns")
     names, series = _sample(table)
     if _persistence(series) > 0.3 and _are_prices(series, table[names]):
         raise InputError(

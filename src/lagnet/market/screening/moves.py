@@ -180,8 +180,6 @@ def _around(
     moves: Moves, logs: pd.DataFrame, table: pd.DataFrame, what: str, offsets: np.ndarray
 ) -> np.ndarray:
     """A table's values at some bars from each move, as move x offset, matched by their labels."""
-    if not (table.index.is_unique and table.columns.is_unique):
-        raise InputError(f"{what} repeats a time or a series.")
     rows, columns = table.index.get_indexer(logs.index), table.columns.get_indexer(logs.columns)
     if rows.max() < 0 or columns.max() < 0:
         raise InputError(f"{what} must have the times and the series' names of the prices.")

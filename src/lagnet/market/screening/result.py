@@ -26,6 +26,8 @@ class Screening(Result):
     doubtful: pd.DataFrame  # the kept coins' moves that stay in doubt: coin, time and log_return
     traded: pd.Series  # each coin's median daily volume times price, NaN without volumes
     handovers: list[Handover]  # the tickers that passed to another coin
+    days_given_up: int  # on which some series trade and others' markets are closed
+    stamped_off: dict[str, int] = field(default_factory=dict)  # 1 if a bar early, -1 if late
     kept_copies: list[list[str]] = field(default_factory=list)  # groups that are the study's point
     incomplete: list[str] = field(default_factory=list)  # the coins of `sample` not in `complete`
 
@@ -60,7 +62,7 @@ class Screening(Result):
         table = pd.DataFrame({"fate": "kept", "coverage": self.coverage.round(3)})
         table.loc[[*fates], "fate"] = [*fates.values()]
         order = np.lexsort([table.coverage, ~table.index.isin(self.reasons)])
-        return Summary(table.iloc[order], repr(self).strip("<>"), self.notes())
+        return Summary(table.iloc[order], repr(self).strip("<>"), self.warnings() + self.notes())
 
     def plot(self) -> "Figure":
         """Draw which series have returns when."""
@@ -68,6 +70,23 @@ class Screening(Result):
         from lagnet.report.style import styled
 
         return styled(draw_coverage, coverage_map(self.listed, self.incomplete, self.reasons))
+
+    def warnings(self) -> list[str]:
+        """What `screen` itself tells its caller of the series' times."""
+        lines = [
+            f"Probably stamped one bar {way}: {listing(names)}. Each moves with the others' {bar} "
+            f"bar and not with their present one, so its {edge} is the clock's. Correct its times, "
+            "or name it in screen.exclude."
+            for sign, way, bar, edge in ((1, "early", "next", "lead"), (-1, "late", "last", "lag"))
+            if (names := [name for name, off in self.stamped_off.items() if off == sign])
+        ]
+        if days := self.days_given_up:
+            lines.append(
+                f"The series have different calendars, so returns are taken between the "
+                f"{len(self.listed):,} bars that they share. That gives up {days:,} "
+                f"day{'s' * (days > 1)} on which some markets are closed."
+            )
+        return lines
 
     def notes(self) -> list[str]:
         """What the screen did to each series, in sentences."""
@@ -86,7 +105,7 @@ class Screening(Result):
                 f"Kept the series that copy one another, since the study seems to compare them: "
                 f"{listing(groups, 4)}. To keep one of each, set screen.keep_copies to false."
             )
-        return lines + self._of_complete_rows()
+        return lines + self._of_rows()
 
     def left_out(self) -> list[str]:
         groups: dict[str, list[str]] = {}
@@ -94,15 +113,23 @@ class Screening(Result):
             groups.setdefault(reason, []).append(str(coin))
         return [f"Left out as {why}: {listing(sorted(groups[why]))}." for why in sorted(groups)]
 
-    def _of_complete_rows(self) -> list[str]:
-        lines, complete = [], self.complete
+    def _of_rows(self) -> list[str]:
+        lines, complete, sample = [], self.complete, self.sample
+        if len(sample) < 0.9 * len(self.listed):
+            first, last, start, end = time_labels(
+                self.listed.index[[0, -1]].append(sample.index[[0, -1]])
+            )
+            lines.append(
+                f"The data runs from {first} to {last}, but the study only from {start} to {end}, "
+                "since fewer than two of the kept series have returns at other times."
+            )
         if self.incomplete:
             lines.append(
                 f"Analyses that need complete rows use {complete.shape[1]} of the "
                 f"{complete.shape[1] + len(self.incomplete)} series, without "
                 f"{listing(self.incomplete)}. screen.keep adds any of them."
             )
-        if (share := len(complete.dropna()) / self.returns.notna().any(axis=1).sum()) < 0.9:
+        if (share := len(complete.dropna()) / sample.notna().any(axis=1).sum()) < 0.9:
             gappiest = self.coverage[complete.columns].nsmallest(5)
             start, end = time_labels(complete.index[[0, -1]])
             lines.append(
