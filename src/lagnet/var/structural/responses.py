@@ -17,12 +17,16 @@ def largest_root(coefficients: np.ndarray) -> float:
 
 def responses(coefficients: np.ndarray, impact: np.ndarray, steps: int) -> np.ndarray:
     """Step x response x shock, from step 0. `coefficients` is lag x source x target."""
-    paths = np.zeros((steps + 1, *impact.shape))
-    paths[0] = impact
-    for step in range(1, steps + 1):
-        for lag in range(1, min(step, coefficients.shape[-3]) + 1):
-            paths[step] += coefficients[..., lag - 1, :, :].mT @ paths[step - lag]
-    return np.moveaxis(paths, 0, -3)
+    (*batch, width, shocks), lags = impact.shape, coefficients.shape[-3]
+    # With the last lag first, each step is one product with the steps just before it.
+    effects = coefficients[..., ::-1, :, :].reshape(*coefficients.shape[:-3], lags * width, width)
+    effects, paths = effects.mT.copy(), np.empty((*batch, (steps + 1) * width, shocks))
+    paths[..., :width, :] = impact
+    for now in range(width, (steps + 1) * width, width):
+        past = min(now, lags * width)
+        earlier, result = paths[..., now - past : now, :], paths[..., now : now + width, :]
+        np.matmul(effects[..., lags * width - past :], earlier, out=result)
+    return paths.reshape(*batch, steps + 1, width, shocks)
 
 
 def variance_shares(paths: np.ndarray) -> np.ndarray:
@@ -36,12 +40,22 @@ def generalised_impact(sigma: np.ndarray) -> np.ndarray:
     return sigma / np.sqrt(np.diagonal(sigma, axis1=-2, axis2=-1))[..., None, :]
 
 
+def directions(tables: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What each series sends to the others, what it receives from them, and the difference."""
+    own = tables.diagonal(0, -2, -1)
+    sent, received = tables.sum(axis=-2) - own, tables.sum(axis=-1) - own
+    return sent, received, sent - received
+
+
+def total_share(tables: np.ndarray) -> np.ndarray:
+    """Total connectedness: the mean of what the series receive from the others."""
+    return (tables.sum(axis=(-2, -1)) - tables.trace(0, -2, -1)) / tables.shape[-1]
+
+
 def connectedness(shares: np.ndarray, names: pd.Index) -> pd.DataFrame:
     """Diebold and Yilmaz's table. Its corner in the row "to others" is total connectedness."""
-    width, cross = len(names), shares - np.diag(np.diag(shares))
-    sent, received = cross.sum(axis=0), cross.sum(axis=1)
-    cells = np.vstack([np.c_[shares, received], [*sent, cross.sum() / width]])
-    cells = np.vstack([cells, [*(sent - received), 0]])
+    sent, received, net = directions(shares)
+    cells = np.vstack([np.c_[shares, received], [*sent, total_share(shares)], [*net, 0]])
     return pd.DataFrame(cells, [*names, "to others", "net"], [*names, "from others"])
 
 

@@ -1,0 +1,1 @@
+"""Diebold and Yilmaz's connectedness: whole, rolling, by frequency, by quantile and penalised."""
