@@ -62,7 +62,7 @@ def connectedness(
     level: float = 0.05,
     seed: int = 0,
 ) -> Connectedness:
-    """Diebold and Yilmaz's connectedness: how much of each series' forecast error comes from others.
+    """Diebold and Yilmaz's connectedness: the share of forecast errors that comes from others.
 
     Parameters
     ----------

@@ -98,7 +98,7 @@ class Problem:
             for whole, part in zip(measures, parts, strict=True):
                 whole[places] = part
             for place, fit in batch:
-                if fit.penalties is not None:
+                if fit.penalties is not None and fit.edges is not None:
                     penalties[place], edges[place] = fit.penalties, fit.edges
         return Estimates(measures, penalties, edges)
 

@@ -158,7 +158,7 @@ class Connectedness(Result):
         return self._tested(self._bootstrap.net(), self.names, "net std_error lower upper")
 
     def across_quantiles(self, quantiles: Iterable[float] = QUANTILES, windows: int = 50) -> Any:
-        """The total of a quantile VAR at each quantile, in at most so many evenly spaced windows."""
+        """A quantile VAR's total at each quantile, in at most so many evenly spaced windows."""
         check_count("windows", windows)
         if self.times is not None and self.window is None:
             raise LeftOut("Quantiles through time need a window.")

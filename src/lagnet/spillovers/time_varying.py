@@ -45,7 +45,7 @@ class Prior:
     start_up: float | None = None
 
     def checked(self, width: int, lags: int) -> "Prior":
-        size, arrays = width * lags, {}
+        size, arrays = width * lags, dict[str, Any]()
         shapes = {"mean": (width,), "coefficients": (width, size), "sigma": (width, width)}
         for name, shape in (shapes | {"covariance": (width * size,) * 2}).items():
             arrays[name] = part = np.asarray(getattr(self, name), float)
@@ -85,7 +85,7 @@ class TimeVarying(Model):
         return sample.n * (states**2 * (2 * width + PASS) + 25 * CALL)
 
     def _filter(self, sample: Sample, prior: Prior) -> Iterator[Fit]:
-        """Antonakakis, Chatziantoniou and Gabauer's recursion, with one covariance kept in place."""
+        """Antonakakis, Chatziantoniou and Gabauer's recursion, on one covariance in place."""
         width, size = prior.coefficients.shape
         state = updated = reported = prior.coefficients
         spread, sigma = np.array(prior.covariance, order="C"), prior.sigma

@@ -1,0 +1,1 @@
+"""Diebold and Yilmaz's connectedness of the leading coins."""
