@@ -29,6 +29,7 @@ for name in optional_stages():
 
 include: "workflow/rules/claims.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/explore.smk"
 include: "workflow/rules/reference.smk"
 
 
@@ -38,6 +39,7 @@ rule all:
         f"paper/{STUDY.name}.pdf",
         rules.figures.input,
         rules.numbers.input,
+        EXPLORER,
 
 
 WIRING.inspect()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,14 @@ from matplotlib.textpath import text_to_path
 from lagnet.networks.registry import TITLES
 from lagnet.networks.result import Network
 from lagnet.report import style
-from lagnet.report.plots.network_layout import arrange, routes
+from lagnet.report.plots.network_layout import DENSE, arrange, routes
 
 MOST_EDGES = 1500
 PAGE, TALLEST = 72 * style.WIDTH - 8, 520  # points, of the picture without its title and legend
 INK, PALE, RIM = "#1F3345", "#F1F4F7", "#9AA7B3"
 LEADER: dict[str, Any] = {"facecolor": INK, "edgecolor": INK, "linewidth": 0.5}
 FOLLOWER: dict[str, Any] = {"facecolor": PALE, "edgecolor": RIM, "linewidth": 0.5}
+FACE = FontProperties("DejaVu Sans", "normal", weight="normal", size=1)
 DASHED = (0, (3, 1.2))
 
 
@@ -37,6 +39,12 @@ class Picture:
     fonts: np.ndarray
     sizes: np.ndarray
     centres: np.ndarray
+
+    @property
+    def leaders(self) -> np.ndarray:
+        """Whether each node leads more than it follows."""
+        led, followed = (np.bincount(end, minlength=len(self.names)) for end in self.pairs.T)
+        return led > followed
 
     @property
     def height(self) -> float:
@@ -92,30 +100,51 @@ def _nodes(edges: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
     return codes.reshape(2, -1).T, names
 
 
-def lay_out(edges: pd.DataFrame, font: float, width: float, tallest: float) -> Picture:
-    """Give each series in `edges` a box and a place. One that leads many gets larger type."""
+def lay_out(
+    edges: pd.DataFrame, font: float, width: float, tallest: float, any_script: bool = False
+) -> Picture:
+    """Give each series in `edges` a box and a place. One that leads many gets larger type.
+
+    Characters that the figures' font lacks become code points, unless `any_script` can be shown.
+    """
     pairs, names = _nodes(edges)
-    labels = _labels(names)
+    texts = [" ".join(str(name).split()) for name in names]
+    labels = _shortened(texts if any_script else [_printable(text, "({:X})") for text in texts])
     led = np.bincount(pairs[:, 0], minlength=len(names))
     fonts = font * (1 + 0.6 * np.clip((led - 5) / max(led.max() - 5, 40), 0, 1))
-    measure, face = text_to_path.get_text_width_height_descent, FontProperties(size=1)
-    widths = np.array([measure(label, face, False)[0] for label in labels])
-    sizes = fonts[:, None] * np.column_stack([widths + 1, np.full(len(names), 1.6)])
+    sizes = fonts[:, None] * np.array([(_length(label) + 1, 1.6) for label in labels])
     centres = arrange(pairs, sizes, width, tallest)
     return Picture(edges, pairs, names, labels, fonts, sizes, centres)
 
 
-def _labels(names: pd.Index) -> list[str]:
-    """Short, distinct, on one line, and in characters that the font has."""
-    known = get_font(findfont(FontProperties())).get_charmap()
+def _printable(text: str, missing: str) -> str:
+    """The text, with each code point that the font lacks put through the format `missing`."""
+    font = get_font(findfont(FACE))
+    return "".join(c if font.get_char_index(ord(c)) else missing.format(ord(c)) for c in text)
+
+
+@lru_cache(10_000)
+def _length(label: str) -> float:
+    """In units of the type's size."""
+    return text_to_path.get_text_width_height_descent(_printable(label, "W"), FACE, False)[0]
+
+
+def _shortened(texts: list[str]) -> list[str]:
+    """Long names lose their middles, and any that are then alike are numbered."""
     labels, seen = [], Counter[str]()
-    for name in names:
-        text = " ".join(str(name).split())
-        text = "".join(char if ord(char) in known else f"({ord(char):X})" for char in text)
-        text = text if len(text) <= 18 else f"{text[:10]}…{text[-7:]}"
-        seen[text] += 1
-        labels.append(text if seen[text] == 1 else f"{text} [{seen[text]}]")
+    for text in texts:
+        label = text if len(text) <= 18 else f"{text[:10]}…{text[-7:]}"
+        seen[label] += 1
+        labels.append(label if seen[label] == 1 else f"{label} [{seen[label]}]")
     return labels
+
+
+def stroke_widths(effects: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The widths, in points, for these `sizes` in a picture of `effects`. More get less ink."""
+    largest = np.abs(effects).max() or 1
+    thinnest = 0.2 if len(effects) > DENSE else 0.45
+    thickest = np.clip(10 / np.sqrt(np.abs(effects).sum() / largest + 1), 0.6, 2.2)
+    return thinnest + (thickest - thinnest) * np.abs(sizes) / largest
 
 
 def _draw_arrows(axes: Axes, picture: Picture) -> dict[str, Line2D]:
@@ -123,11 +152,8 @@ def _draw_arrows(axes: Axes, picture: Picture) -> dict[str, Line2D]:
     order = np.argsort(picture.edges.coefficient.abs().to_numpy(), kind="stable")
     effects = picture.edges.coefficient.to_numpy()[order]
     paths = routes(picture.pairs, picture.centres, picture.sizes, 16)[order]
-    largest, dense = np.abs(effects).max() or 1, len(effects) > 150
-    shares = np.abs(effects) / largest
-    thinnest = 0.2 if dense else 0.45
-    thickest = np.clip(10 / np.sqrt(shares.sum() + 1), 0.6, 2.2)  # more arrows get less ink
-    widths = thinnest + (thickest - thinnest) * shares
+    largest, dense = np.abs(effects).max() or 1, len(effects) > DENSE
+    shares, widths = np.abs(effects) / largest, stroke_widths(effects, effects)
 
     plane = paths @ [1, 1j]
     tips, lengths = plane[:, -1], (2.4 if dense else 3.2) + 1.4 * widths
@@ -152,18 +178,20 @@ def _draw_arrows(axes: Axes, picture: Picture) -> dict[str, Line2D]:
         "Negative": Line2D([], [], color=style.RED, ls=DASHED),
     }
     for size in sorted({float(f"{size:.1g}") for size in (np.abs(effects).min(), largest)}):
-        width = thinnest + (thickest - thinnest) * size / largest
+        width = float(stroke_widths(effects, np.array(size)))
         keys[f"Size {size:g}"] = Line2D([], [], color=style.GREY, lw=width, solid_capstyle="butt")
     return keys
 
 
 def _draw_names(axes: Axes, picture: Picture) -> dict[str, Patch]:
     """Draw each name in its box, and return the legend's entries."""
-    led, followed = (np.bincount(end, minlength=len(picture.names)) for end in picture.pairs.T)
+    leaders = picture.leaders
     for k, (centre, size) in enumerate(zip(picture.centres, picture.sizes, strict=True)):
-        looks, ink = (LEADER, "white") if led[k] > followed[k] else (FOLLOWER, INK)
+        looks, ink = (LEADER, "white") if leaders[k] else (FOLLOWER, INK)
         shape = f"round,pad=0,rounding_size={0.3 * size[1]}"
-        axes.add_artist(FancyBboxPatch(centre - size / 2, *size, shape, zorder=3, **looks))
+        axes.add_artist(
+            FancyBboxPatch(centre - size / 2, size[0], size[1], shape, **looks, zorder=3)
+        )
         font, (x, y) = picture.fonts[k], centre
         axes.text(
             x, y + 0.36 * font, picture.labels[k], size=font, color=ink, ha="center", zorder=4

@@ -11,6 +11,7 @@ from scipy.sparse import coo_array, csgraph
 from scipy.spatial.distance import cdist, pdist
 
 CROWDED = 24  # a component of more nodes than this is spread evenly over an ellipse
+DENSE = 150  # among more arrows than this, no path is clear of other boxes
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -61,7 +62,7 @@ def routes(pairs: np.ndarray, centres: np.ndarray, sizes: np.ndarray, points: in
     mutual = np.isin(pairs @ [len(sizes), 1], pairs @ [1, len(sizes)])
     least = np.where(mutual, 3.5 / np.hypot(*across.T), 0)
     bend = least
-    if len(pairs) <= 150:  # in a denser picture no path is clear
+    if len(pairs) <= DENSE:
         options = np.array([least, least + 0.1, least + 0.2, *np.outer([-0.1, -0.2], ~mutual)])
         options = np.where(mutual, np.maximum(options, least), options)
         paths = np.array([curve(option, np.linspace(0, 1, 30)[None]) for option in options])

@@ -1,0 +1,69 @@
+# One HTML file in which a reader explores the study's networks.
+
+import sys
+from importlib.metadata import version
+
+from lagnet.pipeline.paths import PACKAGE
+
+SECTIONS = {"leaders": "Delays and horizons", "connectedness": "Connectedness"}
+RUNNING = [name for name, declared in WIRING.stages.items() if not declared.left_out]
+PLATES = {
+    figure: SECTIONS[name]
+    for name in SECTIONS
+    if name in RUNNING
+    for figure in WIRING.stages[name].figures
+}
+EXPLORER = [] if SOURCE == "published" else ["results/<study>/explorer.html"]
+
+
+def result_if_running(name):
+    return [f"results/<study>/{name}/result.pkl"] if name in RUNNING else []
+
+
+def refuse_explorer(wildcards):
+    sys.exit(f"Error: This study has no explorer. {NO_PRICES}")
+
+
+if EXPLORER:
+
+    rule explore:
+        input:
+            estimates=ESTIMATES,
+            quality="results/<study>/returns/result.pkl",
+            returns="results/<study>/returns/complete.parquet",
+            audit=result_if_running("audit"),
+            figures=figure_files(PLATES, "png"),
+            captions=[f"results/<study>/captions/{n}.json" for n in SECTIONS if n in RUNNING],
+        output:
+            page=EXPLORER[0],
+        log:
+            "results/<study>/logs/explore.log",
+        benchmark:
+            "results/<study>/logs/explore.tsv"
+        params:
+            settings=settings(
+                "threshold",
+                "seed",
+                "audit.method",
+                "audit.level",
+                "networks.lags",
+                "networks.controls",
+                source=SOURCE,
+                sections=[*PLATES.values()],
+                plotly=version("plotly"),
+            ),
+            raw=checksums(STUDY[NetworkSettings].controls),
+            files=named_files,
+        resources:
+            mem_mb=memory(5),
+            runtime=minutes(),
+        shell:
+            script("explore", uses=PACKAGE.glob("report/explorer/*.*"))
+
+    main_outputs["Explorer"] = f"results/{STUDY.name}/explorer.html"
+
+else:
+
+    rule explore:
+        input:
+            refuse_explorer,
