@@ -51,7 +51,8 @@ def downloaded(page):
 
 
 def read_edges(path):
-    return pd.read_csv(path, dtype={"source": str, "target": str}, keep_default_na=False)
+    kinds = {"source": str, "target": str, "t_value": float}
+    return pd.read_csv(path, dtype=kinds, keep_default_na=False)
 
 
 def overflows(page):

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.slow
 def test_the_page_agrees_with_the_study_s_files(browse, tmp_path):
     prices = simulate_market(coins=12, hours=2500).prices
     prices.assign(USDC=1 + 1e-5 * (prices.index.hour % 2)).to_csv(tmp_path / "prices.csv")
-    lagnet_run(tmp_path, "explore", prices="prices.csv", audit={"replicates": 19, "shuffles": 1})
+    effort = {"replicates": 19, "shuffles": 1}
+    lagnet_run(tmp_path, "explore", "networks", prices="prices.csv", audit=effort)
     results = tmp_path / "results/trial"
     page = browse(results / "explorer.html")
     assert "Supplied prices from" in page.inner_text("#about")
@@ -26,7 +27,7 @@ def test_the_page_agrees_with_the_study_s_files(browse, tmp_path):
     pd.testing.assert_frame_equal(found, audited[found.columns], rtol=1e-4, atol=0)
     page.fill("#search", coin := audited.source[0])
     assert [row[0] for row in cells(page, "#targets")] == [*audited.target[audited.source == coin]]
-    assert "100.0% of bars" in page.inner_text("#series")
+    assert f"{prices[coin].diff()[1:].notna().mean():.1%} of bars" in page.inner_text("#series")
     page.fill("#search", "USDC")
     assert "Left out\nstablecoin" in page.inner_text("#series")
 

@@ -19,7 +19,7 @@ FIVE = planted(
 def test_a_reader_clicks_searches_moves_the_level_sorts_and_downloads(browse, tmp_path):
     page = browse(FIVE.explore(tmp_path / "new folder" / "page.html"))
     assert page.inner_text("#headline") == "4 edges at a false discovery rate of 5%"
-    assert page.locator("#arrows .point").count() == 4
+    assert page.locator("#arrows .js-line").count() == 2 * 4  # a shaft and a head each
     assert page.locator("#simulated").count() == 0 and page.is_hidden("#noise")
     pd.testing.assert_frame_equal(downloaded(page), FIVE.edges(), rtol=1e-4, atol=0)
 

@@ -4,14 +4,16 @@ const POSITIVE = "#0072B2", NEGATIVE = "#D55E00", INK = "#1F3345";
 const STILL = { staticPlot: true };
 const FONT = { family: "system-ui, sans-serif", size: 12, color: INK };
 
-// The tip, the shaft and the heading of an arrow whose path is given by its ends and its middle.
+// The shaft and the head of an arrow whose path is given by its ends and its middle.
 function arrowShape([x0, y0, xm, ym, x1, y1], head) {
   const through = (a, m, b, t) => a + t * (b - a) + 4 * t * (1 - t) * (m - (a + b) / 2);
   const at = (t) => [through(x0, xm, x1, t), through(y0, ym, y1, t)];
-  const end = Math.max(1 - (0.8 * head) / Math.hypot(x1 - x0, y1 - y0), 0.01);
+  const end = Math.max(1 - (0.7 * head) / Math.hypot(x1 - x0, y1 - y0), 0.01);
   const shaft = Array.from({ length: 9 }, (_, k) => at((end * k) / 8));
   const [x, y] = shaft.at(-1);
-  return { shaft, tip: [x1, y1], angle: (Math.atan2(x1 - x, y - y1) * 180) / Math.PI };
+  const back = Math.atan2(y - y1, x - x1);
+  const corner = (turn, far) => [x1 + far * Math.cos(back + turn), y1 + far * Math.sin(back + turn)];
+  return { shaft, head: [[x1, y1], corner(0.4, head), corner(0, 0.8 * head), corner(-0.4, head), [x1, y1]] };
 }
 
 // Arrows that look alike share a trace, since each trace costs time.
@@ -21,17 +23,18 @@ function drawArrows(element, arrows, width, height) {
     const stroke = Math.max(Math.round(2 * arrow.width) / 2, 0.5);
     const key = [arrow.opacity, stroke, arrow.negative].join();
     if (!groups.has(key)) groups.set(key, { ...arrow, stroke, shapes: [] });
-    groups.get(key).shapes.push(arrowShape(arrow.path, 5 + 1.6 * stroke));
+    groups.get(key).shapes.push(arrowShape(arrow.path, 5.5 + 1.8 * stroke));
   }
   const faintFirst = [...groups.values()].sort((a, b) => a.opacity - b.opacity || a.stroke - b.stroke);
   const traces = faintFirst.flatMap(({ negative, opacity, stroke, shapes }) => {
     const color = negative ? NEGATIVE : POSITIVE;
-    const trace = (points) => ({ x: points.map((p) => p[0]), y: points.map((p) => p[1]), opacity });
-    const line = { color, width: stroke, dash: negative ? "6px,3px" : "solid", simplify: false };
-    const marker = { color, symbol: "arrow-wide", size: 5 + 1.6 * stroke, angle: shapes.map((s) => s.angle) };
+    const trace = (part) => {
+      const points = shapes.flatMap((shape) => [...shape[part], [null, null]]);
+      return { x: points.map(([x]) => x), y: points.map(([, y]) => y), mode: "lines", opacity };
+    };
     return [
-      { ...trace(shapes.flatMap((s) => [...s.shaft, [null, null]])), mode: "lines", line },
-      { ...trace(shapes.map((s) => s.tip)), mode: "markers", marker },
+      { ...trace("shaft"), line: { color, width: stroke, dash: negative ? "6px,3px" : "solid" } },
+      { ...trace("head"), line: { width: 0, simplify: false }, fill: "toself", fillcolor: color },
     ];
   });
   Plotly.react(element, traces, {

@@ -24,7 +24,7 @@ PAGE, TALLEST = 72 * style.WIDTH - 8, 520  # points, of the picture without its 
 INK, PALE, RIM = "#1F3345", "#F1F4F7", "#9AA7B3"
 LEADER: dict[str, Any] = {"facecolor": INK, "edgecolor": INK, "linewidth": 0.5}
 FOLLOWER: dict[str, Any] = {"facecolor": PALE, "edgecolor": RIM, "linewidth": 0.5}
-FACE = FontProperties("DejaVu Sans", "normal", weight="normal", size=1)
+FACE = FontProperties(family="DejaVu Sans", style="normal", weight="normal", size=1)
 DASHED = (0, (3, 1.2))
 
 
