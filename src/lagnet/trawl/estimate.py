@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 import numpy as np
@@ -13,9 +13,10 @@ from lagnet.regression.sample import MOST_LAGS
 from lagnet.trawl.counts import Counts
 from lagnet.trawl.likelihood import PairwiseLikelihood
 from lagnet.trawl.model import TrawlModel, loading, marginal_ceiling
-from lagnet.trawl.shapes import SHAPES, Shape, overlap
+from lagnet.trawl.shapes import SHAPES, Shape, overlap, overlaps
 
 MOST_JOINT_SERIES = 12
+PAIRS_AT_ONCE = 14  # which keeps the work in cache
 MOST_PULL = 0.25  # caps the correlation's weight, so that a misfit spares the autocorrelations
 
 
@@ -61,34 +62,60 @@ def estimate(counts: Counts, recipe: Recipe) -> TrawlModel:
     shapes = tuple(map(family.at, points))
     if recipe.dependence == "independent" or len(mean) == 1:
         return TrawlModel(shapes, 0.0, margins.intensities(shapes), dispersion)
-    correlations = counts.correlation()[np.triu_indices(len(mean), 1)]
+    correlations = counts.correlation()[_pairs(len(mean))]
     only = recipe.dependence == "common"
     if recipe.joint and len(mean) <= MOST_JOINT_SERIES:
         shapes = _refit_jointly(family, points, acf, margins, correlations, only)
     intensities = margins.intensities(shapes)
     if only:
         return _common_only(shapes, intensities, dispersion)
-    common = float(np.clip(margins.common(shapes, correlations)[0], 0, intensities.min()))
+    shared = np.array([overlap(*pair) for pair in combinations(shapes, 2)])
+    common = float(np.clip(margins.common(shared, correlations)[0].item(), 0, intensities.min()))
     return TrawlModel(shapes, common, intensities - common, dispersion)
 
 
 @dataclass(frozen=True)
 class _Margins:
+    """The series' laws. A trawl's parameters may be columns, with a row for each trial."""
+
     mean: np.ndarray
     dispersion: np.ndarray
 
     def intensities(self, shapes: tuple[Shape, ...]) -> np.ndarray:
-        return self.mean / loading(self.dispersion) / [shape.area for shape in shapes]
+        return self.mean / loading(self.dispersion) / np.hstack([shape.area for shape in shapes])
 
-    def common(
-        self, shapes: tuple[Shape, ...], correlations: np.ndarray
-    ) -> tuple[float, np.ndarray]:
-        """The common intensity that best gives the pairs' correlations, and what it misses by."""
+    def common(self, shared: np.ndarray, correlations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The common intensity that best gives the pairs' correlations, and what it misses by.
+
+        `shared` has the area that each pair's trawls share.
+        """
         scaled = loading(self.dispersion) / np.sqrt(self.mean * (1 + self.dispersion))
-        pairs = combinations(range(len(shapes)), 2)
-        slopes = np.array([overlap(shapes[i], shapes[j]) * scaled[i] * scaled[j] for i, j in pairs])
-        common = slopes @ correlations / (slopes @ slopes)
+        first, second = _pairs(len(scaled))
+        slopes = shared * scaled[first] * scaled[second]
+        common = (np.vecdot(slopes, correlations) / np.vecdot(slopes, slopes))[..., None]
         return common, common * slopes - correlations
+
+
+@cache
+def _pairs(series: int) -> tuple[np.ndarray, ...]:
+    return np.triu_indices(series, 1)
+
+
+def _shared_areas(family: type[Shape], batch: np.ndarray) -> np.ndarray:
+    """Trial x pair, from trial x series x coordinate. Most pairs are as in the first trial."""
+    pairs = batch[:, np.transpose(_pairs(batch.shape[1]))]
+    new = (pairs != pairs[0]).any(axis=(2, 3))
+    new[0] = True
+    pieces = np.array_split(pairs[new], 1 + new.sum() // PAIRS_AT_ONCE)
+    found = np.concatenate([overlaps(a, b) for a, b in (_columns(family, p) for p in pieces)])
+    shared = np.tile(found[: new.shape[1]], (len(batch), 1))
+    shared[new] = found
+    return shared
+
+
+def _columns(family: type[Shape], batch: np.ndarray) -> tuple[Shape, ...]:
+    """A trawl for each series, whose parameters are columns with a row for each trial."""
+    return tuple(map(family.at, batch.transpose(1, 2, 0)[..., None]))
 
 
 def _common_only(
@@ -116,23 +143,23 @@ def _refit_jointly(
     and so the series' intensity, which caps the common factor. Here correlations decide it.
     With `only`, no series should have room to spare either.
     """
-    highest = marginal_ceiling(margins.mean, margins.dispersion)[np.triu_indices(len(acf), 1)]
+    highest = marginal_ceiling(margins.mean, margins.dispersion)[_pairs(len(acf))]
     target = correlations.clip(1e-9, highest)
     weight = min(1, MOST_PULL / target.mean())
 
-    def shortfall(points: np.ndarray) -> np.ndarray:
-        shapes = tuple(map(family.at, points))
-        common, misses = margins.common(shapes, target)
+    def shortfall(batch: np.ndarray) -> np.ndarray:
+        shapes = _columns(family, batch)
+        common, misses = margins.common(_shared_areas(family, batch), target)
         excess = np.log(common / margins.intensities(shapes))
         lacking = target.mean() * np.arcsinh(excess if only else excess.clip(0))
-        return weight * np.append(lacking, misses / np.sqrt(len(shapes) - 1))
+        return weight * np.hstack([lacking, misses / np.sqrt(len(shapes) - 1)])
 
     def residuals(trials: np.ndarray) -> np.ndarray:
         batch = trials.reshape(-1, *points.shape)
         misses = (_curves(family, batch, acf.shape[1]) - acf).reshape(len(batch), -1)
-        return np.hstack([misses, [*map(shortfall, batch)]])
+        return np.hstack([misses, shortfall(batch)])
 
-    if np.abs(shortfall(points)).max() > 1e-12:
+    if np.abs(shortfall(points[None])).max() > 1e-12:
         points = _descend(residuals, points.ravel(), family.bounds * len(points))
     return tuple(map(family.at, points.reshape(len(acf), -1)))
 
@@ -163,14 +190,18 @@ def _descend(
     bounds: list[tuple[float, float]],
 ) -> np.ndarray:
     """Bounded least squares, where `residuals` takes a stack of points and gives a row for each."""
-    nudges = 5e-7 * np.vstack([np.eye(len(start)), -np.eye(len(start))])
+    nudges = 5e-7 * np.vstack([0 * start, np.eye(len(start)), -np.eye(len(start))])
+
+    @lru_cache(maxsize=1)  # the slopes are nearly always wanted where the misses just were
+    def around(point: tuple[float, ...]) -> np.ndarray:
+        return residuals(point + nudges)
 
     def jacobian(point: np.ndarray) -> np.ndarray:
-        above, below = np.split(residuals(point + nudges), 2)
-        return (above - below).T / 1e-6
+        rows = around(tuple(point))
+        return (rows[1 : 1 + len(point)] - rows[1 + len(point) :]).T / 1e-6
 
     def misses(point: np.ndarray) -> np.ndarray:
-        return residuals(point[None])[0]
+        return around(tuple(point))[0].copy()
 
     box = np.transpose(bounds)
     first = least_squares(misses, start, jacobian, box, ftol=1e-10, gtol=1e-12, max_nfev=15)

@@ -12,6 +12,11 @@ _SLOWEST, _FASTEST = np.log(1e-6), np.log(30.0)
 _UNIT = np.linspace(0, 1, 1200)
 
 
+def _decay(power: Any) -> Any:
+    """exp, held above the range where it underflows and is five times as slow."""
+    return np.exp(np.maximum(power, -600.0))
+
+
 class Shape(ABC):
     """A curve that falls from 1 at age 0. Methods take numbers or arrays."""
 
@@ -67,7 +72,7 @@ class Exponential(Shape):
         return 1 / self.rate
 
     def height(self, age: Any) -> Any:
-        return np.exp(-self.rate * age)
+        return _decay(-self.rate * age)
 
     def acf(self, lag: Any) -> Any:
         return self.height(lag)
@@ -103,7 +108,7 @@ class DoubleExponential(Shape):
         return self.weight / self.slow + (1 - self.weight) / self.fast
 
     def _parts(self, age: Any) -> tuple[Any, Any]:
-        return self.weight * np.exp(-self.slow * age), (1 - self.weight) * np.exp(-self.fast * age)
+        return self.weight * _decay(-self.slow * age), (1 - self.weight) * _decay(-self.fast * age)
 
     def height(self, age: Any) -> Any:
         return np.add(*self._parts(age))
@@ -157,7 +162,7 @@ class SupIG(Shape):
 
     def acf(self, lag: Any) -> Any:
         root = np.sqrt(self.gamma**2 + 2 * lag)
-        return np.exp(-2 * self.delta * lag / (root + self.gamma))
+        return _decay(-2 * self.delta * lag / (root + self.gamma))
 
     def lifetime(self, height: np.ndarray) -> np.ndarray:
         from scipy.special import wrightomega
@@ -192,7 +197,7 @@ class LongMemory(Shape):
         return self.alpha / (self.H - 1)
 
     def height(self, age: Any) -> Any:
-        return np.exp(-self.H * np.log1p(age / self.alpha))
+        return _decay(-self.H * np.log1p(age / self.alpha))
 
     def acf(self, lag: Any) -> Any:
         return np.exp((1 - self.H) * np.log1p(lag / self.alpha))
@@ -221,12 +226,21 @@ def overlap(first: Shape, second: Shape, lag: float = 0.0) -> float:
     """The area that `first` shares with `second` a time `lag` later."""
     if lag < 0:
         return overlap(second, first, -lag)
-    small, large = sorted([first.area, second.area])
-    ages = 1e-7 * small * np.exp(_UNIT * np.log(1e21 * large / small))
+    return float(overlaps(first, second, lag)[0])
+
+
+def overlaps(first: Shape, second: Shape, lag: float = 0.0) -> np.ndarray:
+    """The same for many pairs at once, whose parameters are columns. `lag` is not negative."""
+    small, large = np.minimum(first.area, second.area), np.maximum(first.area, second.area)
+    ages = np.atleast_2d(1e-7 * small * np.exp(_UNIT * np.log(1e21 * large / small)))
     gap = first.height(ages) - second.height(ages + lag)
-    k = np.flatnonzero(np.diff(gap > 0))
-    crossings = ages[k] + (ages[k + 1] - ages[k]) * gap[k] / (gap[k] - gap[k + 1])
-    edges = np.append(0, crossings)
-    beyond = np.zeros((2, len(edges) + 1))
-    beyond[:, :-1] = first.area * first.acf(edges), second.area * second.acf(edges + lag)
-    return float((beyond[:, :-1] - beyond[:, 1:]).min(axis=0).sum())
+    above = gap > 0
+    pair, k = np.divmod(np.flatnonzero(above[:, 1:] != above[:, :-1]), len(_UNIT) - 1)
+    age, step, here = ages[pair, k], ages[pair, k + 1] - ages[pair, k], gap[pair, k]
+    # Each pair's row has the age 0, then the ages at which its curves cross, then padding.
+    counts = np.bincount(pair, minlength=len(ages))
+    used = np.arange(counts.max() + 2) <= counts[:, None]
+    edges = np.zeros(used.shape)
+    edges[:, 1:][used[:, 1:]] = age + step * here / (here - gap[pair, k + 1])
+    beyond = used * np.array([first.area * first.acf(edges), second.area * second.acf(edges + lag)])
+    return (beyond[..., :-1] - beyond[..., 1:]).min(axis=0).sum(axis=1)

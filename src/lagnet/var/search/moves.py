@@ -9,6 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from lagnet.var.search.spaces import Space
+from lagnet.var.search.walkers import make_walker
 
 TIE = 1e-10  # scores closer than this are equal, so that rounding decides nothing
 TENURE = 4  # steps for which a flipped bit is tabu
@@ -50,33 +51,39 @@ class Search:
         free_at = np.zeros(here.shape, np.int32)
         if tabu is not None:
             free_at[tabu.reshape(here.shape)] = TENURE
+        self._charge(len(rows) * self.space.scan_cost)
+        walker = make_walker(self.space, parts, here)
         for step in count():
-            self._charge(len(rows) * self.space.scan_cost)
-            now, after = self.space.scan(parts[rows], here[rows])
-            self._record(parts[rows], here[rows], now)
+            now, after = walker.scan()
+            self._record(walker.parts, walker.bits, now)
             better = now < scores[rows] - TIE
-            best[rows[better]], scores[rows[better]] = here[rows[better]], now[better]
-            idle[rows] = np.where(better, 0, idle[rows] + 1)
+            best[rows[better]], scores[rows[better]] = walker.bits[better], now[better]
+            idle = np.where(better, 0, idle + 1)
             if patience:  # a tabu flip is allowed only if it beats the best so far
-                banned = free_at[rows] > step
-                after[banned & (after > self.scores[parts[rows], None] - TIE)] = np.inf
+                row, place = np.divmod(np.flatnonzero(free_at > step), self.space.length)
+                banned = after[row, place] > self.scores[walker.parts[row]] - TIE
+                after[row[banned], place[banned]] = np.inf
             lowest = after.min(axis=1)
-            go = (lowest < scores[rows] - TIE) | ((idle[rows] < patience) & (lowest < np.inf))
-            slack = (1 - greed) * (now - lowest) if greed < 1 else 0
-            eligible = after[go] <= (lowest + slack + TIE)[go, None]
-            rows = rows[go]
-            if not len(rows):
+            go = (lowest < scores[rows] - TIE) | ((idle < patience) & (lowest < np.inf))
+            if not go.any():
                 break
+            slack = (1 - greed) * (now - lowest) if greed < 1 else 0
+            eligible = after <= (lowest + slack + TIE)[:, None]
+            if not go.all():
+                rows, idle, free_at, eligible = rows[go], idle[go], free_at[go], eligible[go]
+                walker.keep(go)
             flips = self.pick(eligible)
-            here[rows, flips] ^= True
-            free_at[rows, flips] = step + TENURE + self.rng.integers(3, size=len(rows))
+            tenures = TENURE + self.rng.integers(3, size=len(rows))
+            free_at[np.arange(len(rows)), flips] = step + tenures
+            self._charge(len(rows) * self.space.scan_cost)
+            walker = walker.flip(flips)
         return best.reshape(bits.shape), scores.reshape(bits.shape[:2])
 
     def pick(self, eligible: np.ndarray) -> np.ndarray:
         """The position of a random true entry in each row."""
-        counts = eligible.sum(axis=1)
-        drawn = counts.cumsum() - counts + self.rng.integers(counts)
-        return np.flatnonzero(eligible)[drawn] % eligible.shape[1]
+        rows, places = np.divmod(np.flatnonzero(eligible), eligible.shape[1])
+        counts = np.bincount(rows)
+        return places[counts.cumsum() - counts + self.rng.integers(counts)]
 
     def random(self, members: int) -> np.ndarray:
         """Sparse candidates: up to eight random bits each."""

@@ -12,6 +12,7 @@ from lagnet.var.search.problem import Problem
 
 VALUES_AT_ONCE = 200_000
 LEAST = 1e-15  # the smallest share of variance that the moments can tell from none
+DISTINCT = 0.01  # if every series keeps this share of its variance, updates lose few digits
 
 
 class Zeros:
@@ -28,13 +29,16 @@ class Zeros:
         self.yx = np.pad(moments.xy.T / np.outer(y, x), ((0, 0), (0, 1)))
         self.empty = np.log(y**2 / moments.n)
         self.penalties = np.append(problem.penalties, np.inf)
+        factor = problem.factor
+        unexplained = np.r_[np.diag(factor.triangle) ** 2 / x**2, np.diag(factor.rest) / y**2]
+        self.well_conditioned = unexplained.min() > DISTINCT
 
     def structure(self, bits: np.ndarray) -> np.ndarray:
         return bits
 
     def score(self, parts: np.ndarray, bits: np.ndarray) -> np.ndarray:
         """By one Cholesky factor of each subset's moments, bordered by the target's."""
-        (sizes, subsets), shares = self._subsets(bits), np.empty(len(bits))
+        (sizes, subsets), shares = self.subsets(bits), np.empty(len(bits))
         for rows, chosen in _groups(sizes, subsets, 16):
             gram = self._gram(np.pad(chosen, ((0, 0), (0, 1)), constant_values=self.length))
             gram[:, -1, :-1], gram[:, -1, -1] = self.yx[parts[rows, None], chosen], 2
@@ -43,15 +47,11 @@ class Zeros:
 
     def scan(self, parts: np.ndarray, bits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The scores, and those after flipping each bit, by rank-one updates of the factor."""
-        (sizes, subsets), shares = self._subsets(bits), np.empty(len(bits))
+        sizes, shares = np.count_nonzero(bits, axis=1), np.empty(len(bits))
         after = np.empty((len(bits), self.length))
-        for rows, chosen in _groups(sizes, subsets, self.length):
-            root = np.linalg.inv(np.linalg.cholesky(self._gram(chosen)))
-            y = self.yx[parts[rows, None], chosen][:, None] @ root.mT
-            x = root @ self.xx[chosen]  # every regressor in the subset's orthonormal basis
+        for rows, chosen, root, y, novel, left in self.regressions(parts, bits):
             shares[rows] = 1 - (y**2).sum(axis=(1, 2))
-            novel = np.maximum(1 - np.einsum("bkn,bkn->bn", x, x), LEAST)
-            change = -((self.yx[parts[rows]] - (y @ x)[:, 0]) ** 2) / novel
+            change = -(left**2) / np.maximum(novel, LEAST)
             inside = np.arange(len(rows))[:, None], chosen
             change[inside] = (y @ root)[:, 0] ** 2 / (root**2).sum(axis=1)
             scores = np.log(np.maximum(shares[rows, None] + change, LEAST))
@@ -62,7 +62,21 @@ class Zeros:
             after[rows] = scores[:, :-1]
         return self.empty[parts] + np.log(np.maximum(shares, LEAST)) + self.penalties[sizes], after
 
-    def _subsets(self, bits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def regressions(self, parts: np.ndarray, bits: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+        """Fit the candidates in groups.
+
+        Each group gives its rows and subsets, their inverse Cholesky factors, and the target in
+        that basis. Last come every regressor's variance and its covariance with the target, both
+        net of the subset.
+        """
+        for rows, chosen in _groups(*self.subsets(bits), self.length):
+            root = np.linalg.inv(np.linalg.cholesky(self._gram(chosen)))
+            y = self.yx[parts[rows, None], chosen][:, None] @ root.mT
+            x = root @ self.xx[chosen]  # every regressor in the subset's orthonormal basis
+            novel = 1 - np.einsum("bkn,bkn->bn", x, x)
+            yield rows, chosen, root, y, novel, self.yx[parts[rows]] - (y @ x)[:, 0]
+
+    def subsets(self, bits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each candidate's number of regressors, and their positions, padded."""
         rows, places = np.divmod(np.flatnonzero(bits), self.length)
         sizes = np.bincount(rows, minlength=len(bits))
