@@ -16,9 +16,8 @@ returns, capitalisation = (
 )
 
 # %%
-found = analysis.checks(
-    returns, capitalisation, job.settings(SearchSettings), job.settings(General).seed
-)
+settings, seed = job.settings(SearchSettings), job.settings(General).seed
+found = analysis.checks(returns, capitalisation, settings, seed, job.arguments["demonstrations"])
 
 # %%
 save(job.output["checks"], found)

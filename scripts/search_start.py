@@ -17,7 +17,8 @@ returns, capitalisation = (
 seed = job.settings(General).seed + int(job.wildcards["start"])
 
 # %%
-found = analysis.start(returns, capitalisation, job.settings(SearchSettings), seed)
+settings = job.settings(SearchSettings)
+found = analysis.start(returns, capitalisation, settings, seed, job.arguments["demonstrations"])
 
 # %%
 save(job.output["found"], found)

@@ -10,7 +10,8 @@ from lagnet.pipeline.job import current_job
 from lagnet.pipeline.store import load, save
 
 job = current_job("svar")
-simulated, leading = load(job.input["example"], Example), load(job.input["leaders"], Leaders)
+simulated = load(job.input["example"], Example) if "example" in job.input else None
+leading = load(job.input["leaders"], Leaders)
 
 # %%
 result = analysis.run(simulated, leading, load(job.input["adjacencies"], Adjacencies))

@@ -15,12 +15,14 @@ returns, capitalisation = (
     load_table(job.input["returns"]),
     load(job.input["capitalisation"], Capitalisations).chosen,
 )
+ragged = load_table(job.input["ragged"]) if "ragged" in job.input else None
 settings, seed = job.settings(SvarSettings), job.settings(General).seed
 
 # %%
-leading = analysis.leaders(returns, capitalisation, settings, seed)
+leading = analysis.leaders(returns, capitalisation, settings, seed, ragged)
 
 # %%
 write_csv(job.output["responses"], leading.to_frame())
 save(job.output["leaders"], leading)
-save(job.output["example"], analysis.example(settings.draws, seed))
+if "example" in job.output:
+    save(job.output["example"], analysis.example(settings.draws, seed))

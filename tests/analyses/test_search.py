@@ -1,12 +1,17 @@
 """The search as a stage of the workflow, and the limits that it sets on a panel."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
 from builds import findings, lagnet_run
 
 from lagnet import InputError, search_var
-from lagnet.analyses.search import rivals
+from lagnet.analyses.search import analysis, figures, rivals
+from lagnet.analyses.search.findings import findings as search_findings
+from lagnet.analyses.search.settings import SearchSettings
+from lagnet.errors import LeftOut
 from lagnet.market.simulate import market_noise
 from lagnet.regression.sample import make_sample
 
@@ -38,6 +43,20 @@ def test_forecasts_are_fitted_on_the_earlier_rows_alone():
     assert ours.min() > 0.9
 
 
+def test_a_replication_races_the_methods_and_leaves_out_an_empty_network():
+    panel, settings = returns(400, 2), SearchSettings(evaluations=100, replicates=1)
+    given = panel, pd.Series(1.0, panel.columns)
+    none = SimpleNamespace(names=panel.columns, networks={"var": {"classical": np.eye(2) > 1}})
+    starts, checked = [analysis.start(*given, settings, 0)], analysis.checks(*given, settings, 0)
+    found = analysis.run(*given, starts, checked, none, settings)
+    shown = search_findings(found)
+    assert len(shown.tables["search_methods"].frame) == 5
+    assert shown.numbers["direct_converged"]
+    assert not any(table.frame.isna().any(axis=None) for table in shown.tables.values())
+    with pytest.raises(LeftOut, match="Neither"):
+        figures.search_network(found)
+
+
 def test_the_stage_finds_a_planted_link(tmp_path):
     panel = returns(700, 3)
     panel["A_B&C%$"] = panel.pop("C2") + 0.6 * panel["C0"].shift(2).fillna(0)
@@ -48,5 +67,9 @@ def test_the_stage_finds_a_planted_link(tmp_path):
     assert numbers["beats_constant"]
     assert numbers["longest_lag"] == numbers["bic_order"] == 2
     assert numbers["selected_links"] == search_var(panel).adjacency.sum(axis=None)
+    assert numbers["lag_at_limit"]
+    assert not {"hybrid_gap", "direct_gap"} & set(numbers)  # a report demonstrates no method
+    drawn = {path.stem for path in tmp_path.glob("figures/trial/search_*.pdf")}
+    assert drawn == {"search_orders", "search_network"}
     table = pd.read_csv(tmp_path / "results/trial/search/coefficients.csv", index_col=[0, 1, 2])
     assert table.coefficient["C0", "A_B&C%$", 2] == pytest.approx(0.6, abs=0.1)

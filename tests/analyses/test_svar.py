@@ -2,9 +2,11 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from builds import findings, lagnet_run
 
 import lagnet
+from lagnet.market.simulate import simulate_market
 
 SMALL = {"source": "simulated", "simulation": {"coins": 5, "hours": 400}}
 
@@ -22,3 +24,17 @@ def test_named_coins_and_restrictions_reach_the_findings(tmp_path):
     sheet = pd.read_csv(tmp_path / "results/trial/svar/responses.csv")
     np.testing.assert_allclose(sheet["value"], model.irf(6).values.ravel())
     assert len(list(tmp_path.glob("figures/trial/svar_*.pdf"))) == 4
+
+
+@pytest.mark.slow
+def test_a_report_finds_a_late_coin_by_its_ticker_and_has_no_example(tmp_path):
+    prices = simulate_market(coins=6, hours=900).prices.add_suffix("/USD")
+    prices.iloc[:400, 1] = np.nan
+    prices.to_csv(tmp_path / "prices.csv")
+    svar = {"coins": ["sim2", "SIM1"], "A": {"SIM1": {"SIM2": "free"}}, "draws": 50}
+    lagnet_run(tmp_path, "svar", prices="prices.csv", svar=svar)
+    found = findings(tmp_path, "svar")
+    assert found["numbers"]["coins"] == "SIM2/USD, SIM1/USD"
+    assert found["tables"]["svar_estimates"]["rows"][0][0] == "A[SIM1/USD, SIM2/USD]"
+    assert not [key for key in [*found["numbers"], *found["tables"]] if "example" in key]
+    assert not list(tmp_path.glob("figures/trial/svar_tutorial.*"))

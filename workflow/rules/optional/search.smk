@@ -5,11 +5,12 @@ from lagnet.analyses.search.settings import SearchSettings
 SEARCH = STUDY[SearchSettings]
 SEARCH_KEYS = ["search.max_lags", "search.max_coins", "search.criterion", "search.evaluations"]
 SEARCH_EFFORT = 1 + SEARCH.evaluations / 1000
+DEMONSTRATIONS = GENERAL.document == "replication"
 
 stage(
     "search",
-    figures=["search_convergence", "search_network"],
-    tables=["search_methods", "search_models"],
+    figures=["search_convergence" if DEMONSTRATIONS else "search_orders", "search_network"],
+    tables=["search_methods"] * DEMONSTRATIONS + ["search_models"],
     files=["results/<study>/search/coefficients.csv", "results/<study>/search/roles.csv"],
 )
 
@@ -27,7 +28,7 @@ rule search_start:
     wildcard_constraints:
         start=r"\d+",
     params:
-        settings=settings("seed", *SEARCH_KEYS),
+        settings=settings("seed", *SEARCH_KEYS, demonstrations=DEMONSTRATIONS),
         files=named_files,
     threads: SEARCH.threads
     resources:
@@ -48,7 +49,13 @@ rule search_checks:
     benchmark:
         "results/<study>/logs/search_checks.tsv"
     params:
-        settings=settings("seed", *SEARCH_KEYS, "search.max_order", "search.replicates"),
+        settings=settings(
+            "seed",
+            *SEARCH_KEYS,
+            "search.max_order",
+            "search.replicates",
+            demonstrations=DEMONSTRATIONS,
+        ),
         files=named_files,
     threads: SEARCH.threads
     resources:

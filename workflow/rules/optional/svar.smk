@@ -1,19 +1,25 @@
 # Structural VARs in one job, and their comparison with the network in a second, cheap one.
 
+from lagnet.analyses.svar.settings import SvarSettings
+
+DEMONSTRATIONS = GENERAL.document == "replication"
+SVAR_EXAMPLE = {"example": "results/<study>/svar/example.pkl"} if DEMONSTRATIONS else {}
+
 stage(
     "svar",
-    figures=["svar_tutorial", "svar_impact", "svar_responses", "svar_shares"],
-    tables=["svar_example", "svar_estimates", "svar_connectedness"],
+    figures=["svar_tutorial"] * DEMONSTRATIONS + ["svar_impact", "svar_responses", "svar_shares"],
+    tables=["svar_example"] * DEMONSTRATIONS + ["svar_estimates", "svar_connectedness"],
     files=["results/<study>/svar/responses.csv"],
 )
 
 
 rule svar_models:
     input:
+        **({"ragged": "results/<study>/returns.parquet"} if STUDY[SvarSettings].coins else {}),
         returns="results/<study>/returns/complete.parquet",
         capitalisation="results/<study>/returns/capitalisation.pkl",
     output:
-        example="results/<study>/svar/example.pkl",
+        **SVAR_EXAMPLE,
         leaders="results/<study>/svar/leaders.pkl",
         responses="results/<study>/svar/responses.csv",
     log:
@@ -32,7 +38,7 @@ rule svar_models:
 
 rule svar_findings:
     input:
-        example="results/<study>/svar/example.pkl",
+        **SVAR_EXAMPLE,
         leaders="results/<study>/svar/leaders.pkl",
         adjacencies="results/<study>/networks/adjacencies.pkl",
     output:

@@ -11,6 +11,7 @@ from lagnet.analyses.search.evolution import evolve_coefficients
 from lagnet.analyses.search.settings import SearchSettings
 from lagnet.inference.bootstrap import wild_bootstrap
 from lagnet.networks.metrics.degrees import cross
+from lagnet.progress import Progress
 from lagnet.regression.sample import make_sample
 from lagnet.var.search.methods import HEURISTICS, best_of, solve
 from lagnet.var.search.problem import Problem, make_problem, with_weights
@@ -29,7 +30,7 @@ class Checks:
     orders: pd.DataFrame  # the full VAR's criteria by order
     models: pd.DataFrame  # by rival: its coefficients, links, score and forecast error
     null_links: pd.DataFrame  # null market x searched rival
-    evolution: pd.DataFrame  # excess over least squares, by evaluations and number of coins
+    evolution: pd.DataFrame | None  # excess over least squares, by evaluations and number of coins
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,16 @@ class Search:
 
 
 def start(
-    returns: pd.DataFrame, capitalisation: pd.Series, settings: SearchSettings, seed: int
+    returns: pd.DataFrame,
+    capitalisation: pd.Series,
+    settings: SearchSettings,
+    seed: int,
+    demonstrations: bool = True,
 ) -> Start:
-    """Every metaheuristic gets the same problem, seed and budget."""
+    """The hybrid's search. With `demonstrations`, every method gets the same seed and budget."""
     problem = _problem(returns, capitalisation, settings)
-    models = {name: solve(problem, name, seed, settings.evaluations) for name in HEURISTICS}
+    methods = HEURISTICS if demonstrations else ["hybrid"]
+    models = {name: solve(problem, name, seed, settings.evaluations) for name in methods}
     return Start(
         {name: model.structure for name, model in models.items()},
         {name: model.trace for name, model in models.items()},
@@ -60,9 +66,16 @@ def start(
 
 
 def checks(
-    returns: pd.DataFrame, capitalisation: pd.Series, settings: SearchSettings, seed: int
+    returns: pd.DataFrame,
+    capitalisation: pd.Series,
+    settings: SearchSettings,
+    seed: int,
+    demonstrations: bool = True,
 ) -> Checks:
-    """What the search is held against: simpler models, null markets and direct search."""
+    """What the search is held against: simpler models and null markets.
+
+    With `demonstrations`, the coefficients are also searched directly.
+    """
     lags, effort = settings.max_lags, (settings.criterion, seed, settings.evaluations)
     with settings.optional("max_lags"):
         returns = rivals.searchable(returns, capitalisation, lags, settings.max_coins)
@@ -70,15 +83,18 @@ def checks(
         orders = rivals.criteria_by_order(returns, settings.max_order)
         models = rivals.describe(rivals.rivals(sample, *effort))
         models["error"] = rivals.forecast_errors(sample, *effort)
-        null = [
-            rivals.describe(rivals.rivals(market, *effort))["links"][rivals.SEARCHED]
-            for market in wild_bootstrap(sample, seed, range(settings.replicates))
-        ]
+        markets = wild_bootstrap(sample, seed, range(settings.replicates))
+        null = pd.DataFrame(
+            rivals.searched_links(market, *effort)
+            for market in Progress(markets, "Searching null markets", settings.replicates)
+        )
+    if not demonstrations:
+        return Checks(orders, models, null, None)
     evolution = {
         count: evolve_coefficients(make_problem(returns.iloc[:, :count], lags), seed=seed)[1]
         for count in sorted({min(count, returns.shape[1]) for count in (2, 8, 32)})
     }
-    return Checks(orders, models, pd.DataFrame(null), pd.DataFrame(evolution))
+    return Checks(orders, models, null, pd.DataFrame(evolution))
 
 
 def run(

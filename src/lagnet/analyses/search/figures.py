@@ -17,6 +17,8 @@ def search_orders(found: Search) -> Drawing:
 
 
 def search_convergence(found: Search) -> Drawing:
+    if found.checks.evolution is None:
+        raise LeftOut("Only the replication compares the search's methods.")
     figure, (orders, methods, direct) = style.panels(1, 3, 2.8, width_ratios=[1, 1.25, 1])
     order_lines(orders, found.checks.orders)
     orders.set_title("(a) The full VAR")

@@ -11,18 +11,18 @@ from lagnet.report.findings import Findings, Table
 
 
 def findings(search: Search) -> Findings:
-    methods = rivals.compare_methods(search.curves)
-    numbers = _effort(search, methods) | _selected(search) | _evolution(search.checks.evolution)
     criterion = search.settings.criterion.upper()
-    tables = {
-        "search_methods": _methods(methods, criterion),
-        "search_models": _models(search.models, criterion),
-    }
-    return Findings(numbers | {"criterion": criterion}, tables)
+    numbers = _effort(search) | _selected(search) | {"criterion": criterion}
+    tables = {"search_models": _models(search.models, criterion)}
+    if search.checks.evolution is not None:
+        methods = rivals.compare_methods(search.curves)
+        numbers |= _race(methods) | _evolution(search.checks.evolution)
+        tables["search_methods"] = _methods(methods, criterion)
+    return Findings(numbers, tables)
 
 
-def _effort(search: Search, methods: pd.DataFrame) -> dict[str, Any]:
-    orders, hybrid = search.checks.orders, methods.loc["Hybrid"]
+def _effort(search: Search) -> dict[str, Any]:
+    orders = search.checks.orders
     return {
         "coins": len(search.links),
         "whole_panel": search.whole_panel,
@@ -31,10 +31,17 @@ def _effort(search: Search, methods: pd.DataFrame) -> dict[str, Any]:
         "max_order": orders.index[-1],
         **{f"{name}_order": order for name, order in orders.idxmin().items()},
         "no_lag": orders["bic"].idxmin() == 0,
+        "order_at_limit": (orders.idxmin() == orders.index[-1]).any(),
         "weighted": search.weighted,
         "evaluations": search.settings.evaluations,
         "starts": search.curves["Hybrid"].shape[1],
         "replicates": len(search.checks.null_links),
+    }
+
+
+def _race(methods: pd.DataFrame) -> dict[str, Any]:
+    hybrid = methods.loc["Hybrid"]
+    return {
         "hybrid_gap": hybrid["mean"],
         "genetic_gap": methods.loc["Genetic algorithm", "mean"],
         "hybrid_exact": hybrid["worst"] < 1e-8,
@@ -50,6 +57,7 @@ def _selected(search: Search) -> dict[str, Any]:
         "candidates": search.settings.max_lags * links.size,
         "coefficients": len(search.coefficients),
         "longest_lag": max(search.coefficients.lag, default=0),
+        "lag_at_limit": (search.coefficients.lag == search.settings.max_lags).any(),
         **{role: (search.roles == role).sum() for role in ("dependent", "independent", "unused")},
         "gain": round(models.at[rivals.WEIGHTED_FULL, "score"] - selected.score, 9),
         "selected_explained_share": 1 - selected.error,

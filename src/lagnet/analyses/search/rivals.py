@@ -10,12 +10,11 @@ from lagnet.regression.sample import Sample, make_sample
 from lagnet.var.fit import prediction_errors
 from lagnet.var.order import log_criteria
 from lagnet.var.search.methods import solve
-from lagnet.var.search.problem import SearchResult, sample_problem, with_weights
+from lagnet.var.search.problem import Problem, SearchResult, sample_problem, with_weights
 
 TRAINING_SHARE = 0.8
 CONSTANT, OWN, FULL, WEIGHTED_FULL = "Constant", "Own lags", "Full", "Full, weighted"
 PLAIN, WEIGHTED, STRICT = "Search", "Search, weighted", "Search, weighted, EBIC"
-SEARCHED = [PLAIN, WEIGHTED, STRICT]
 LABELS = {
     "genetic": "Genetic algorithm",
     "scatter": "Scatter search",
@@ -43,21 +42,36 @@ def criteria_by_order(returns: pd.DataFrame, most: int) -> pd.DataFrame:
     return log_criteria(next(s for s in samples if s.n >= 2 * (len(s.regressors) + 1)))
 
 
+def searches(
+    plain: Problem, weighted: Problem, seed: int, evaluations: int
+) -> dict[str, SearchResult]:
+    """The hybrid's structures without weights, with them, and by EBIC."""
+    found = solve(plain, "hybrid", seed, evaluations)
+    strict = solve(replace(weighted, criterion="ebic"), "hybrid", seed, evaluations)
+    return {
+        PLAIN: found,
+        WEIGHTED: found if weighted is plain else solve(weighted, "hybrid", seed, evaluations),
+        STRICT: replace(strict, problem=weighted),
+    }
+
+
 def rivals(sample: Sample, criterion: str, seed: int, evaluations: int) -> dict[str, SearchResult]:
-    """Fixed structures and the hybrid's, with and without weights, all scored by `criterion`."""
+    """Fixed structures and the searched ones, all scored by `criterion`."""
     plain = sample_problem(sample, criterion)
     weighted = with_weights(plain)
     own = np.tile(np.eye(len(sample.names), dtype=bool), sample.lags)
-    strict = solve(replace(weighted, criterion="ebic"), "hybrid", seed, evaluations)
     return {
         CONSTANT: plain.fit(np.zeros_like(own)),
         OWN: plain.fit(own),
         FULL: plain.fit(np.ones_like(own)),
         WEIGHTED_FULL: weighted.fit(np.ones_like(own)),
-        PLAIN: solve(plain, "hybrid", seed, evaluations),
-        WEIGHTED: solve(weighted, "hybrid", seed, evaluations),
-        STRICT: weighted.fit(strict.structure),
-    }
+    } | searches(plain, weighted, seed, evaluations)
+
+
+def searched_links(sample: Sample, criterion: str, seed: int, evaluations: int) -> pd.Series:
+    """How many links each search selects."""
+    plain = sample_problem(sample, criterion)
+    return describe(searches(plain, with_weights(plain), seed, evaluations))["links"]
 
 
 def describe(models: dict[str, SearchResult]) -> pd.DataFrame:
@@ -91,6 +105,7 @@ def convergence(
         .clip(lower=0)
         .round(9)
         for method, label in LABELS.items()
+        if method in traces[0]
     }
 
 

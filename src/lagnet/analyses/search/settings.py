@@ -40,8 +40,8 @@ class SearchSettings(Section):
         3,
         ge=1,
         le=1000,
-        description="Independent starts. Each is a job that runs all five methods from its own "
-        "seed.",
+        description="Independent starts. Each is a job with its own seed. It runs the hybrid in "
+        "a report and all five methods in the replication.",
     )
     replicates: int = Field(
         3,

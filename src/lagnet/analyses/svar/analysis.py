@@ -10,12 +10,13 @@ import pandas as pd
 
 from lagnet.analyses.networks.analysis import Adjacencies
 from lagnet.analyses.svar.settings import SvarSettings
-from lagnet.errors import InputError, listing
 from lagnet.market.capitalisation import largest_first
-from lagnet.var.fit import fit_var
+from lagnet.regression.sample import make_sample
+from lagnet.var.fit import fit_sample, fit_var
 from lagnet.var.structural.bootstrap import default_block
-from lagnet.var.structural.fit import Paths, SvarFit, fit_svar
-from lagnet.var.structural.pattern import from_names
+from lagnet.var.structural.fit import SvarFit, check_paths, fit_svar
+from lagnet.var.structural.paths import Paths
+from lagnet.var.structural.pattern import from_names, one_series_each
 from lagnet.var.structural.responses import (
     connectedness,
     generalised_impact,
@@ -76,7 +77,7 @@ class Leaders(Model):
 
 @dataclass(frozen=True)
 class Structural:
-    example: Example
+    example: Example | None  # a report has none
     leaders: Leaders
     sent: pd.Series  # the share of variance that each coin of the wider market sends to the others
     degrees: dict[str, np.ndarray]  # those coins' out-degrees in the VAR network, by kind of errors
@@ -97,13 +98,19 @@ def example(draws: int, seed: int = 0) -> Example:
 
 
 def leaders(
-    returns: pd.DataFrame, capitalisation: pd.Series, settings: SvarSettings, seed: int = 0
+    returns: pd.DataFrame,
+    capitalisation: pd.Series,
+    settings: SvarSettings,
+    seed: int = 0,
+    ragged: pd.DataFrame | None = None,
 ) -> Leaders:
+    """Coins that the settings name may come from `ragged`, which also has those with gaps."""
     order, steps = largest_first(returns, capitalisation), settings.steps
     with settings.optional("coins", "leading", "lags", "A", "B", "long_run", "block", "iterations"):
-        fit = fit_var(
-            _named(returns, settings.coins or [*order[: settings.leading]]), settings.lags
-        )
+        offered = returns if ragged is None else ragged
+        named = one_series_each(settings.coins, offered.columns, "svar.coins")
+        chosen = offered[named] if named else returns[order[: settings.leading]]
+        fit = fit_sample(make_sample(chosen, settings.lags))
         a = from_names("svar.A", settings.A, fit.names, diagonal=1.0)
         b = from_names("svar.B", settings.B, fit.names, diagonal=np.nan)
         model = fit_svar(fit, a, b, settings.long_run, settings.iterations, errors=settings.errors)
@@ -115,7 +122,7 @@ def leaders(
         *_reported(model, paths, summed, shares),
         settings,
         settings.block or default_block(fit),
-        bool(capitalisation[fit.names].notna().all()),
+        bool(capitalisation.reindex(fit.names).notna().all()),
         model.summary()[["entry", "estimate", "std_error"]],
         summed,
         shares,
@@ -125,7 +132,7 @@ def leaders(
     )
 
 
-def run(simulated: Example, leading: Leaders, adjacencies: Adjacencies) -> Structural:
+def run(simulated: Example | None, leading: Leaders, adjacencies: Adjacencies) -> Structural:
     """Set what each coin sends to the others beside its out-degree."""
     sent = leading.market[leading.settings.steps].loc["to others"].drop("from others")
     degrees = {
@@ -140,18 +147,10 @@ def _reported(model: SvarFit, *paths: Paths) -> tuple[int, str, Verdict | None, 
     return model.var.nobs, model.errors, model.lr_test, " ".join(reasons), paths[0]
 
 
-def _named(returns: pd.DataFrame, coins: list[str]) -> pd.DataFrame:
-    if absent := [coin for coin in coins if coin not in returns]:
-        raise InputError(
-            f"svar.coins names {listing(absent)}, but the screened returns hold only "
-            f"{listing(returns.columns)}."
-        )
-    return returns[coins]
-
-
 def _market_connectedness(returns: pd.DataFrame, steps: int) -> dict[int, pd.DataFrame]:
     """From a one-lag VAR of the first coins, as many as the sample's length supports."""
-    fit = fit_var(returns.iloc[:, : max(2, len(returns) // ROWS_A_REGRESSOR)])
+    fit = fit_sample(make_sample(returns.iloc[:, : max(2, len(returns) // ROWS_A_REGRESSOR)]))
+    check_paths(fit, steps, 0, ("svar.steps", "draws"))
     impact = generalised_impact(fit.sigma.to_numpy())
     shares = variance_shares(responses(fit.coefficients, impact, steps - 1))
     return {horizon: connectedness(shares[horizon - 1], fit.names) for horizon in (1, steps)}

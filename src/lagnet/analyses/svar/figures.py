@@ -4,12 +4,14 @@ from matplotlib import colormaps
 from matplotlib.ticker import MaxNLocator
 
 from lagnet.analyses.svar.analysis import Structural
+from lagnet.errors import LeftOut
 from lagnet.report.plots.svar import band, draw_paths, impact_cells
 from lagnet.report.style import BLACK, COLOURS, GREY, SKY, Drawing, panels, shared_legend, short
 
 
 def svar_tutorial(found: Structural) -> Drawing:
-    example = found.example
+    if (example := found.example) is None:
+        raise LeftOut("Only the replication has the simulated example.")
     figure, row = panels(1, 3, height=2.0, sharey=True)
     for shock, axes in enumerate(row):
         for k, name in enumerate(example.responses.names):

@@ -28,15 +28,9 @@ ERRORS = {
 
 def findings(found: Structural) -> Findings:
     leaders = found.leaders
-    numbers = {f"example_{key}": value for key, value in _example(found.example).items()}
-    numbers |= _inference(leaders) | _model(leaders) | _responses(leaders) | _connectedness(found)
+    numbers = _inference(leaders) | _model(leaders) | _responses(leaders) | _connectedness(found)
     estimates = _printable(leaders.estimates)
     tables = {
-        "svar_example": Table(
-            _printable(found.example.entries).rename(columns=EXAMPLE),
-            "The tutorial's example, on simulated data: the free entries of A and of B.",
-            dict.fromkeys(EXAMPLE.values(), 3),
-        ),
         "svar_estimates": Table(
             estimates.set_axis(["Entry", "Estimate", "Standard error"], axis=1),
             "The leading coins' structural model. B is in units of log return. "
@@ -45,6 +39,13 @@ def findings(found: Structural) -> Findings:
         ),
         "svar_connectedness": _spillovers(leaders),
     }
+    if found.example:
+        numbers |= {f"example_{key}": value for key, value in _example(found.example).items()}
+        tables["svar_example"] = Table(
+            _printable(found.example.entries).rename(columns=EXAMPLE),
+            "The tutorial's example, on simulated data: the free entries of A and of B.",
+            dict.fromkeys(EXAMPLE.values(), 3),
+        )
     return Findings(numbers, tables)
 
 

@@ -64,12 +64,14 @@ class SvarSettings(Section):
     block: int | None = Field(
         None,
         ge=1,
+        le=10_000_000,
         description="The bootstrap's block length in bars. Null takes n to the power 2/3, and at "
         "most n/8, for n observations.",
     )
     market_coins: int = Field(
         300,
         ge=2,
+        le=5000,
         description="The most coins, largest first, whose connectedness is compared with their "
         "out-degrees. Each needs five rows.",
     )

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lagnet.analyses.trawl.settings import TrawlSettings
-from lagnet.errors import InputError, LeftOut, listing
+from lagnet.errors import InputError, LeftOut
+from lagnet.io.tickers import find_series
 from lagnet.market.read import read_panel
 from lagnet.trawl.fit import TrawlFit, fit_trawl, rank_trawls
 from lagnet.trawl.pictures import Pictures, pictures
@@ -33,14 +34,8 @@ class Trawls:
 def read_counts(settings: TrawlSettings) -> pd.DataFrame:
     """All the series of the study's file of counts or of messages."""
     if settings.messages:
-        counts = count_messages(settings.messages, settings.start, settings.end, settings.seconds)
-    else:
-        counts = read_panel(str(settings.counts))
-    if absent := [name for name in settings.series if name not in counts]:
-        raise InputError(
-            f"trawl.series names {listing(absent)}, but the file has {listing(counts)}."
-        )
-    return counts
+        return count_messages(settings.messages, settings.start, settings.end, settings.seconds)
+    return read_panel(str(settings.counts))
 
 
 def run_on_returns(returns: pd.DataFrame, settings: TrawlSettings, seed: int = 0) -> Trawls:
@@ -52,7 +47,8 @@ def run_on_returns(returns: pd.DataFrame, settings: TrawlSettings, seed: int = 0
 
 def run(offered: pd.DataFrame, settings: TrawlSettings, seed: int = 0) -> Trawls:
     """Counts that the model cannot fit are a finding: the stage is left out with the reason."""
-    counts = offered[settings.series or offered.columns[:4]]
+    named = find_series(settings.series, offered.columns, "trawl.series")
+    counts = offered[named or offered.columns[:4]]
     with settings.optional():
         fits = _candidates(counts, settings)
         best = fits[0]
