@@ -74,19 +74,26 @@ class Market:
         return out
 
 
+def calm(values: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """Each series' usual mean size, `scale`, over its forecast from earlier steps (series x time).
+
+    While a series is missing, it counts as being as wild as the others.
+    """
+    size = np.abs(values)
+    size /= np.where(scale > 0, scale, np.nan)[:, None]
+    np.copyto(size, or_zero(mean_of(size, axis=0) - 1) + 1, where=np.isnan(size))
+    return VolatilityForecast().inverse(size)
+
+
 def quiet_weights(values: np.ndarray, skip: int = 0) -> np.ndarray:
-    """One over each value's forecast variance, up to a common factor (series x time).
+    """One over the square of each value's forecast size (series x time).
 
     The forecast leaves out the last `skip` steps. Noise in a price is in two returns running, so
     a weight that is to be free of a return's noise must skip one.
     """
-    size = np.abs(values)
-    scale = mean_of(size, axis=1)[:, None]
-    scale[~(scale > 0)] = np.nan
-    size /= scale
-    np.copyto(size, or_zero(mean_of(size, axis=0) - 1) + 1, where=np.isnan(size))
-    weights = VolatilityForecast().inverse(size)
-    weights /= np.where(scale > 0, scale, 1)
+    scale = mean_of(np.abs(values), axis=1)
+    weights = calm(values, scale)
+    weights /= np.where(scale > 0, scale, 1)[:, None]
     weights *= weights
     if skip:
         weights[:, skip:] = weights[:, :-skip]

@@ -1,0 +1,1 @@
+"""Who leads whom: delay, horizons, replication and a forecast."""
