@@ -11,7 +11,7 @@ from lagnet.pipeline.store import save, save_table
 
 job = current_job("simulate")
 settings = job.settings(SimulationSettings)
-market = simulate_market(settings.coins, settings.hours, job.settings(General).seed)
+market = simulate_market(**dict(settings), seed=job.settings(General).seed)
 
 # %%
 save(job.output["market"], MarketData(market.prices))

@@ -1,6 +1,7 @@
 """A walk-forward forecast test: every forecast comes from a fit to earlier data alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,6 +20,8 @@ MODELS = {"zero": "Zero", "own": "Own lags", "var": "VAR", "ridge": "Ridge"}
 BLOCKS, TESTED = 10, 5  # the rows are cut into equal blocks, and the last few are scored
 PENALTIES = 10.0 ** np.arange(3, -4, -1)  # per observation, on standardised regressors
 NULL = 1e-6  # a direction with less than this share of a regressor's variance gets no coefficient
+
+Predict = Callable[[pd.DataFrame], pd.DataFrame]  # forecasts each row from those before it
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,20 @@ def walk_forward(
     horizon: int = 1,
     lags: int = 1,
     features: pd.DataFrame | None = None,
+    models: Mapping[str, Callable[[pd.DataFrame], Predict]] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Each model's forecasts of the later half of `targets`, refitted five times.
 
     A target is known `horizon` steps after its time, so lag k is the target of k horizons before,
     and training stops one horizon before the block that it forecasts. A row of `features` must be
     known at its own time. The ridge penalty is the one that has forecast best so far.
+
+    `models` adds one-step models by name. Each takes the earlier targets, and returns a function
+    that forecasts every row of a table from the rows before it. A model that refuses its first
+    sample as too short is left out.
     """
+    if models and horizon != 1:
+        raise InputError(f"Further models forecast one step ahead, but horizon is {horizon}.")
     check_count("horizon", horizon)
     check_count("lags", lags)
     targets = as_panel(targets, "targets")
@@ -91,10 +101,18 @@ def walk_forward(
                 made["ridge"] = forecast
         for name, table in forecasts.items():
             table[rows - edges[0]] = made[name] + moments.y_mean if name in made else 0
-    return {
+    tables = {
         name: pd.DataFrame(table[edges[1] - edges[0] :], targets.index[edges[1] :], targets.columns)
         for name, table in forecasts.items()
     }
+    for name, fit in (models or {}).items():
+        with suppress(InputError):
+            blocks = [  # each is given the block before it as its past
+                fit(targets.iloc[:cut])(targets.iloc[past:stop]).iloc[start - past :]
+                for past, start, stop, cut in zip(edges, edges[1:], edges[2:], cuts[1:], strict=False)
+            ]
+            tables[name] = pd.concat(blocks).where(tables["zero"].notna())
+    return tables
 
 
 def _problem(

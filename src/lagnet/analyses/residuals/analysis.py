@@ -9,6 +9,7 @@ from lagnet.analyses.residuals.minute import MinuteTargets
 from lagnet.analyses.residuals.settings import ResidualSettings
 from lagnet.errors import InputError, LeftOut
 from lagnet.inference.rank_correlation import spearman
+from lagnet.leaders.forecast import fit_forecast
 from lagnet.market.residuals import residualise
 from lagnet.market.weights import choose_weights
 from lagnet.networks.metrics.degrees import cross, gini
@@ -56,9 +57,9 @@ def residual_panel(
     except InputError as reason:
         networks = LeftOut(str(reason))
     try:
-        scores = skill(
-            returns, walk_forward(returns, weights), weights, 1, settings.replicates, seed
-        )
+        models = {"leaders": lambda past: fit_forecast(past, check_kind=False).predict}
+        forecasts = walk_forward(returns, weights, models=models)
+        scores = skill(returns, forecasts, weights, 1, settings.replicates, seed)
     except InputError as reason:
         scores = LeftOut(str(reason))
     about = returns.columns, window, weighting, step_name(returns.index)

@@ -26,7 +26,13 @@ HEADINGS = {
     "residual_discoveries": "Residual\ndiscoveries",
     "degree_rho": "Out-degrees'\ncorrelation",
 }
-PHRASES = {"own": "each asset's own lags", "var": "the VAR", "ridge": "ridge regression"}
+PHRASES = {
+    "own": "each asset's own lags",
+    "var": "the VAR",
+    "ridge": "ridge regression",
+    "leaders": "the forecast from own lags, the market and the edges",
+}
+MODEL_TITLES = MODELS | {"leaders": "Leaders"}
 
 
 def findings(found: Residuals) -> Findings:
@@ -115,6 +121,8 @@ def _skill(scores: pd.DataFrame) -> dict[str, Any]:
         **{f"var_{key}": scores.at["var", key] for key in ("r2", "r2_low", "r2_high")},
         "var_harms": scores.at["var", "r2_high"] < 0,
     }
+    if "leaders" in scores.index:
+        numbers |= {f"leaders_{key}": scores.at["leaders", key] for key in ("r2", "r2_low", "r2_high")}
     if len(skilled):
         best = skilled.round(9).idxmax()  # for a pair, own lags and the VAR tie
         numbers |= {"best": PHRASES[best], "best_r2": skilled[best]}
@@ -134,7 +142,7 @@ def _edges(counts: pd.DataFrame) -> Table:
 def _forecasts(by_title: dict[str, pd.DataFrame]) -> Table:
     measures = ["Correlation", "Corr.\nlow", "Corr.\nhigh", "R²", "R²\nlow", "R²\nhigh"]
     rows = [
-        [title, MODELS[model], *row]
+        [title, MODEL_TITLES[model], *row]
         for title, scores in by_title.items()
         for model, *row in scores.itertuples()
     ]
@@ -142,6 +150,11 @@ def _forecasts(by_title: dict[str, pd.DataFrame]) -> Table:
         pd.DataFrame(rows, columns=["Forecast of", "Model", "Times", *measures]),
         "Walk-forward forecasts. Both scores pool the assets with their market weights. The 95% "
         "intervals come from a circular block bootstrap over time. A constant forecast has no "
-        "correlation.",
+        "correlation."
+        + (
+            " Leaders is the forecast from own lags, the market and the audited edges."
+            if any("leaders" in scores.index for scores in by_title.values())
+            else ""
+        ),
         dict.fromkeys(measures, 4),
     )
