@@ -48,14 +48,14 @@ class MarketDelay(Result):
 
     @property
     def late(self) -> pd.Index:
-        """The series that are significantly late, latest first."""
-        found = self.table.delay[self.table.q_value <= self.level]
+        """The series that are significantly late, the clearest first."""
+        found = self.table.t_value[self.table.q_value <= self.level]
         return found[found > 0].sort_values(ascending=False).index
 
     @property
     def early(self) -> pd.Index:
-        """The series that are significantly early, earliest first."""
-        found = self.table.delay[self.table.q_value <= self.level]
+        """The series that are significantly early, the clearest first."""
+        found = self.table.t_value[self.table.q_value <= self.level]
         return found[found < 0].sort_values().index
 
     @property

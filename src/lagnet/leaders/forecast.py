@@ -207,7 +207,9 @@ def fit_forecast(
     series = pd.DataFrame({"beta": betas, "market_size": np.nanmean(abs(whole))}, usable)
     series["size"] = mean_of(np.abs(market.residuals(betas)), axis=1)
     if not (series[["size", "market_size"]] > 1e-9 * returns.std().min()).all(axis=None):
-        raise InputError("The series copy or cancel each other, so they have no market to forecast.")
+        raise InputError(
+            "The series copy or cancel each other, so they have no market to forecast."
+        )
     terms = _Terms(market, series, edges)
     terms.damping = terms.best_damping(terms.fitted()[0])
     slopes, centre = terms.fitted()
@@ -217,7 +219,12 @@ def fit_forecast(
     slopes, covariance = _regression(regressors, whole, terms.market_calm**2)
     slopes = _shrunk(slopes, np.sqrt(np.diag(covariance)))
     return Forecaster(
-        series, typical, edges, pd.Series(slopes, MARKET_TERMS), terms.damping, step_name(returns.index)
+        series,
+        typical,
+        edges,
+        pd.Series(slopes, MARKET_TERMS),
+        terms.damping,
+        step_name(returns.index),
     )
 
 

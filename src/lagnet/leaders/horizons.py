@@ -22,7 +22,22 @@ from lagnet.panel.grid import bar_length, spacing, step_name
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-USUAL_BARS = ["1s", "5s", "15s", "1m", "5m", "15m", "30m", "1h", "2h", "4h", "12h", "1d", "1w", "1mo"]
+USUAL_BARS = [
+    "1s",
+    "5s",
+    "15s",
+    "1m",
+    "5m",
+    "15m",
+    "30m",
+    "1h",
+    "2h",
+    "4h",
+    "12h",
+    "1d",
+    "1w",
+    "1mo",
+]
 DEFAULT_BARS, MOST_BARS = 5, 20
 POWER = 0.8
 
@@ -44,7 +59,9 @@ class Horizons(Result):
             "median pair or series. That of an edge is in standard deviations of the target for "
             "one of the source. A count may fall only because longer bars are fewer."
         )
-        title = f"Edges and delays by bar length, at a false discovery rate of {100 * self.level:g}%"
+        title = (
+            f"Edges and delays by bar length, at a false discovery rate of {100 * self.level:g}%"
+        )
         return Summary(self.table, title, [note, *self.left_out.values()])
 
     def plot(self) -> "Figure":
@@ -113,7 +130,9 @@ def horizons_of_returns(
     for bar, is_own in _bars(returns.index, bars).items():
         longer = returns if is_own else resample(returns, bar, prices=False)
         try:
-            delays[bar] = market_delay(longer, capitalisation, traded, level=level, check_kind=False)
+            delays[bar] = market_delay(
+                longer, capitalisation, traded, level=level, check_kind=False
+            )
             rows[bar] = _delay_counts(delays[bar])
             longer = longer[long_enough(longer)]
             networks[bar] = network(longer, level=level, check_kind=False)

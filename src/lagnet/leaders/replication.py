@@ -37,8 +37,14 @@ class Replication(Result):
         names = self.later.names
         sources, targets = np.nonzero(~np.eye(len(names), dtype=bool))
         shared = np.ix_(*[self.first.names.get_indexer(names)] * 2)
-        before, after = self.first.coefficients.to_numpy()[shared], self.later.coefficients.to_numpy()
-        errors, later_errors = self.first.estimate.std_errors[shared], self.later.estimate.std_errors
+        before, after = (
+            self.first.coefficients.to_numpy()[shared],
+            self.later.coefficients.to_numpy(),
+        )
+        errors, later_errors = (
+            self.first.estimate.std_errors[shared],
+            self.later.estimate.std_errors,
+        )
         with np.errstate(divide="ignore", invalid="ignore"):
             change_t = (after - before) / np.hypot(errors, later_errors)
             columns = {
@@ -153,7 +159,9 @@ def replicate(
     selected = later.estimate.discoveries(network.level)
     if network.control == "threshold":
         return Replication(network, later.at_threshold(network.threshold))
-    return Replication(network, replace(later, selected=selected, control="fdr", level=network.level))
+    return Replication(
+        network, replace(later, selected=selected, control="fdr", level=network.level)
+    )
 
 
 def compare_periods(
@@ -176,7 +184,10 @@ def compare_periods(
     """
     first, later = checked_returns(first, "first", False), checked_returns(later, "later", False)
     times = [table.index[table.notna().any(axis=1)] for table in (first, later)]
-    if all(isinstance(index, pd.DatetimeIndex) for index in times) and times[0].isin(times[1]).any():
+    if (
+        all(isinstance(index, pd.DatetimeIndex) for index in times)
+        and times[0].isin(times[1]).any()
+    ):
         raise InputError("The two periods overlap, so one is no fresh test of the other.")
     require_series(len(usable := long_enough(first)), 2, first, "The first period")
     names = _shared(usable, later)

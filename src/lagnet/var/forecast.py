@@ -109,7 +109,9 @@ def walk_forward(
         with suppress(InputError):
             blocks = [  # each is given the block before it as its past
                 fit(targets.iloc[:cut])(targets.iloc[past:stop]).iloc[start - past :]
-                for past, start, stop, cut in zip(edges, edges[1:], edges[2:], cuts[1:], strict=False)
+                for past, start, stop, cut in zip(
+                    edges, edges[1:], edges[2:], cuts[1:], strict=False
+                )
             ]
             tables[name] = pd.concat(blocks).where(tables["zero"].notna())
     return tables

@@ -55,7 +55,9 @@ class Leaders:
         """Every coin's delay, and every edge of the first half in the second."""
         delay, halves = self.delay, self.halves
         return {
-            "delays": delay if isinstance(delay, LeftOut) else delay.table.join(delay.sizes).reset_index(),
+            "delays": delay
+            if isinstance(delay, LeftOut)
+            else delay.table.join(delay.sizes).reset_index(),
             "replication": halves if isinstance(halves, LeftOut) else halves.table,
         }
 
@@ -70,7 +72,7 @@ def run(
     seed: int = 0,
     market: SimulatedMarket | None = None,
 ) -> Leaders:
-    """`complete` has the coins of the original paper's networks, and `market` a simulation's truth."""
+    """`complete` has the coins without gaps, and `market` is a simulation's truth."""
 
     def part(work: Callable[[], T], *stated: str) -> T | LeftOut:
         try:
@@ -92,11 +94,13 @@ def run(
     halves = part(lambda: compare_periods(first, later, level=level))
     found = Leaders(
         part(lambda: delay_of(returns), "horizon"),
-        part(lambda: horizons_of_returns(returns, bars, capitalisation, traded, level=level), "bars"),
+        part(
+            lambda: horizons_of_returns(returns, bars, capitalisation, traded, level=level), "bars"
+        ),
         part(lambda: [delay_of(first), delay_of(later)]),
         halves,
         around_split,
-        part(lambda: forecast_test(first, later)),
+        part(lambda: forecast_test(complete)),
         part(lambda: entropy_and_bounce(complete, threshold, settings.replicates, seed)),
         market.frictions if market and step_name(returns.index) == "hour" else None,
         settings,
@@ -107,8 +111,9 @@ def run(
     return found
 
 
-def forecast_test(first: pd.DataFrame, later: pd.DataFrame) -> ForecastTest:
-    """All models are scored on the coins that the first half has enough returns of."""
+def forecast_test(complete: pd.DataFrame) -> ForecastTest:
+    """The rivals are VARs, so a fair test is on the coins that are there throughout."""
+    first, later = complete.iloc[: len(complete) // 2], complete.iloc[len(complete) // 2 :]
     forecaster = fit_forecast(first, check_kind=False)
     first, later = first[long_enough(first)], later[long_enough(first)]
     made = forecaster.predict(later)

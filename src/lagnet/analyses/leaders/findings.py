@@ -143,7 +143,10 @@ def _truth(delay: MarketDelay, truth: pd.DataFrame | None) -> dict[str, Any]:
         "truth_wrong_sign": (found & ~right).sum(),
         "truth_clear": clear.sum(),  # the true delays that are above four standard errors
         "truth_clear_found": (found & right & clear).sum(),
-        "truth_covered_share": ((table.delay - true).abs() / table.std_error).dropna().le(1.96).mean(),
+        "truth_covered_share": ((table.delay - true).abs() / table.std_error)
+        .dropna()
+        .le(1.96)
+        .mean(),
     }
 
 
@@ -199,7 +202,7 @@ def _forecast(test: ForecastTest) -> dict[str, Any]:
 
 
 def _entropy(table: pd.DataFrame) -> dict[str, Any]:
-    numbers = {}
+    numbers: dict[str, Any] = {}
     for errors, row in table.iterrows():
         named = {
             "edges": int(row.observed),
@@ -273,10 +276,11 @@ def _scores(scores: pd.DataFrame) -> Table:
     table[["weighted_r2", "r2"]] *= 100
     return Table(
         table.rename(index=MODELS, columns=SCORES).reset_index(names="Model"),
-        "Forecasts fitted on the first half and scored on the second. The correlation is across "
+        "Forecasts of the coins without long gaps, fitted on the first half and scored on the "
+        "second. The correlation is across "
         "coins, averaged over time. R² is against zero, and the weights are inverse forecast "
         "variances. The lasso and ridge choose one penalty on the last quarter of the first half. "
-        "The fees, in basis points of the value traded, use up the gains of a long-short portfolio.",
+        "The fees, in basis points of the value traded, use up a long-short portfolio's gains.",
         {title: 2 if "fee" in key else 3 for key, title in SCORES.items()},
     )
 
@@ -289,6 +293,6 @@ def _entropy_table(entropy: pd.DataFrame, replicates: int) -> Table:
         table,
         "Cross-coin edges of the transfer entropy network at the fixed threshold, and their means "
         f"in {replicates} null markets, without and with noise that matches each coin's reversal. "
-        "The excess is over the null without noise, and is given if it is beyond that null's range.",
+        "The excess is over the null without noise, and is given if beyond that null's range.",
         dict.fromkeys(table.columns[2:], 0),
     )

@@ -27,7 +27,9 @@ def rival_forecasts(first: pd.DataFrame, later: pd.DataFrame) -> Iterator[tuple[
     for name, path in {"var": _least_squares, "ridge": _ridge, "lasso": _lasso}.items():
         losses: list[float] = []
         for slopes in path(*training):
-            losses.append(((held[0] @ slopes - 2 * held[1]) * slopes).sum(axis=0) @ scale[:, 0] ** 2)
+            losses.append(
+                ((held[0] @ slopes - 2 * held[1]) * slopes).sum(axis=0) @ scale[:, 0] ** 2
+            )
             if name == "lasso" and losses[-1] > max(losses[-PATIENCE - 1 : -1], default=np.inf) > 0:
                 break  # it is worse than zero and getting worse
         slopes = next(found for k, found in enumerate(path(*whole)) if k == np.argmin(losses))

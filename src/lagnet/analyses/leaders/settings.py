@@ -11,7 +11,9 @@ class LeaderSettings(Section):
     """Who leads whom: the market's delay, horizons, replication and the forecast."""
 
     key = "leaders"
-    bars: Annotated[list[Annotated[str, Field(pattern=r"^[1-9]\d{0,3}([smhdw]|mo)$")]], Distinct] = Field(
+    bars: Annotated[
+        list[Annotated[str, Field(pattern=r"^[1-9]\d{0,3}([smhdw]|mo)$")]], Distinct
+    ] = Field(
         [],
         max_length=20,
         description="The bar lengths to compare, such as `[5m, 15m, 1h]`. By default the study's "

@@ -122,7 +122,9 @@ def _skill(scores: pd.DataFrame) -> dict[str, Any]:
         "var_harms": scores.at["var", "r2_high"] < 0,
     }
     if "leaders" in scores.index:
-        numbers |= {f"leaders_{key}": scores.at["leaders", key] for key in ("r2", "r2_low", "r2_high")}
+        numbers |= {
+            f"leaders_{key}": scores.at["leaders", key] for key in ("r2", "r2_low", "r2_high")
+        }
     if len(skilled):
         best = skilled.round(9).idxmax()  # for a pair, own lags and the VAR tie
         numbers |= {"best": PHRASES[best], "best_r2": skilled[best]}

@@ -59,7 +59,9 @@ def _points(axes: Axes, found: MarketDelay, x: pd.Series) -> None:
     for (label, (colour, marker)), names in zip(KINDS.items(), groups, strict=True):
         if len(names):
             size = 4.5 if len(delay) < 50 else 2.8
-            axes.plot(x.loc[names], delay.loc[names], marker, color=colour, ms=size, mew=0, label=label)
+            axes.plot(
+                x.loc[names], delay.loc[names], marker, color=colour, ms=size, mew=0, label=label
+            )
     axes.set_ylabel("Delay")
 
 

@@ -14,7 +14,11 @@ def draw_replication(
     others = others.iloc[:: len(others) // MOST_POINTS + 1]
     figure, (row,) = style.panels(1, 2 if len(edges) else 1, height=2.7, squeeze=False)
     groups = (
-        (others, "Other pairs", {"color": "0.75", "ms": 1.5 + 2 * (len(others) < 500), "rasterized": True}),
+        (
+            others,
+            "Other pairs",
+            {"color": "0.75", "ms": 1.5 + 2 * (len(others) < 500), "rasterized": True},
+        ),
         (edges[edges.significant], "Edge, significant again", {"color": style.BLUE, "ms": 3.5}),
         (edges[~edges.significant], "Edge, not again", {"color": style.ORANGE, "marker": "s"}),
     )
