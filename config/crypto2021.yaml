@@ -30,6 +30,7 @@ binance:
 screen: {min_coverage: 0.995}
 market_cap:
   dates: [2021-01-01, 2021-07-01, 2021-11-11, 2022-01-01, 2022-07-01]
+  aliases: {LUNA: luna}  # the old Terra
 search: {starts: 8, replicates: 19}
 audit: {replicates: 999}
 document: replication

@@ -27,3 +27,5 @@ binance:
     TROY, TRU, TRX, TUSD, TVK, TWT, UFT, UMA, UNFI, UNI, USDC, USDP, USTC, UTK, VANRY, VET, VGX,
     VIB, VIC, VIDT, VITE, VOXEL, VTHO, WAN, WAVES, WAXP, WBETH, WBTC, WIN, WING, WLD, WNXM, WOO,
     WRX, WTC, XEC, XEM, XLM, XMR, XNO, XRP, XTZ, XVG, XVS, YFI, YFII, YGG, ZEC, ZEN, ZIL, ZRX]
+market_cap:
+  aliases: {LUNA: luna2}  # the new Terra

@@ -13,3 +13,5 @@ binance:
     REEF, RLC, ROSE, RUNE, RVN, SAND, SC, SKL, SLP, SNX, SOL, STMX, STPT, STRAX, STX, SUPER,
     SUSHI, SXP, TFUEL, THETA, TKO, TLM, TRX, TWT, UNI, VET, WAVES, WIN, WING, WRX, XEM, XLM, XMR,
     XRP, XTZ, XVS, YFI, ZEC, ZEN, ZIL, ZRX]
+market_cap:
+  aliases: {LUNA: luna2}  # the new Terra

@@ -47,6 +47,7 @@ class Providers(ThreadingHTTPServer):
         self.files, self.pairs, self.capitalisations = {}, [], {}
         self.faults = defaultdict(list)  # by path: what its next requests get
         self.hits, self.times = Counter(), defaultdict(list)
+        self.limit = None  # so many requests of a path in so many seconds, and then 429
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def add_prices(self, prices, interval="1h", kind="monthly", unit="ms"):
@@ -103,6 +104,10 @@ class Handler(BaseHTTPRequestHandler):
         )
         body = made(dict(parse_qsl(url.query))) if made else server.files.get(url.path)
         fault = server.faults[url.path].pop(0) if server.faults[url.path] else None
+        if server.limit:
+            most, seconds = server.limit
+            times = server.times[url.path]
+            fault = 429 if len(times) > most and times[-1] - times[-1 - most] < seconds else fault
         self.close_connection = fault in ("cut", "drop")
         if fault == "drop":
             return

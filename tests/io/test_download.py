@@ -9,9 +9,10 @@ from pandas.testing import assert_frame_equal
 from providers import nowhere
 
 from lagnet.errors import InputError
-from lagnet.io.download import published
+from lagnet.io.download import coinmetrics, published
 from lagnet.io.download.binance import download_bars
 from lagnet.io.download.coinmetrics import download_capitalisation
+from lagnet.market.capitalisation import choose_capitalisation
 from lagnet.market.read import read_prices
 from lagnet.pipeline.checksums import Checksums
 from lagnet.pipeline.raw_files import files_of, fingerprint
@@ -152,6 +153,31 @@ def test_capitalisations_are_paged_aliased_and_never_zero(server, tmp_path):
         np.testing.assert_array_equal(table["2021-01-01"], [5e11, 8e8, 7, *[np.nan] * 3])
 
 
+def test_suffixed_ids_are_known_and_ambiguous_ones_never_matched(server, tmp_path, caplog):
+    ids = "one one_harmony hot xno ace ace_fusionist stc_starcoin bnb bnb_eth luna luna2 nan"
+    server.capitalisations["2022-12-31"] = {id_: str(k) for k, id_ in enumerate(ids.split(), 1)}
+    known = {"ONE": 2, "NANO": 4, "STC/USD": 7, "BNB": 8, "LUNC": 10, "NAN": 12}
+    coins = [*known, "HOT", "ACE", "LUNA"]
+    table, _ = download_capitalisation(tmp_path, coins, ["2023-01-01"], {}, server.settings)
+    assert table["2023-01-01"].dropna().to_dict() == known
+    assert "several coins for ACE (ace or ace_fusionist), LUNA (luna or luna2)" in caplog.text
+
+
+def test_many_dates_keep_to_the_limit_and_early_ones_are_unknown(server, tmp_path, monkeypatch):
+    server.limit = 10, 0.2
+    monkeypatch.setattr(coinmetrics, "LIMIT", server.limit)
+    days = pd.date_range("2018-01-01", periods=48, freq="MS")
+    for day in days[18:] - pd.Timedelta(days=1):
+        server.capitalisations[f"{day:%F}"] = {"btc": "5e11"}
+    dates = [*days.strftime("%F")]
+    for settings in server.settings, nowhere():
+        table, _ = download_capitalisation(tmp_path, ["BTC"], dates, {}, settings)
+        assert table.loc["BTC"].notna().tolist() == [False] * 18 + [True] * 30
+    assert server.hits.total() == 48  # so none was refused
+    alone, _ = download_capitalisation(tmp_path, ["BTC"], dates[:1], {}, nowhere())
+    assert choose_capitalisation(alone.index, alone, None, (dates[0], dates[1]))[1] is None
+
+
 def test_the_authors_networks(server, shared, tmp_path):
     real = {file.name: file.read_bytes() for file in (shared / "data/published").iterdir()}
     matrix = b"," + b",".join(real["tickers.txt"].split()) + b"\r\nBTC,1.0\r\n"
@@ -221,7 +247,7 @@ def test_2021_from_monthly_archives_gives_the_same_networks(server, shared, tmp_
     whole = prices.assign(BTT=prices.BTT.fillna(prices.BTC), NANO=prices.NANO.fillna(prices.ETH))
     server.add_prices(whole)  # the archive goes on where the study's series end
     lagnet_run(tmp_path, "networks", extends="crypto2021", download=server.settings)
-    downloaded = pd.read_parquet(tmp_path / "results/trial/inputs/prices.parquet")
+    downloaded = pd.read_pickle(tmp_path / "results/trial/inputs/market.pkl").table
     assert_frame_equal(downloaded, prices, check_exact=True, check_freq=False)
     numbers = findings(tmp_path, "networks")["numbers"]
     edges = [

@@ -85,8 +85,8 @@ class CapitalisationSettings(Section):
     )
     aliases: dict[str, str] = Field(
         {},
-        description="By ticker, Coin Metrics' id for the coin, where that is not the ticker in "
-        "lower case.",
+        description="By ticker, Coin Metrics' id for the coin, where several of its coins share "
+        "the ticker or its id is another.",
     )
 
 
@@ -167,5 +167,5 @@ class DownloadSettings(Section):
         6,
         ge=1,
         le=20,
-        description="Tries of each request, with pauses that double from half a second.",
+        description="Tries of each request, with pauses that double.",
     )

@@ -1,4 +1,7 @@
-"""Spot bars from Binance's public archive: one zip file a pair and month, or day."""
+"""Spot bars from Binance's public archive: one zip file a pair and month, or day.
+
+A monthly archive can come weeks late or hold a part of its month. Daily archives fill those days.
+"""
 
 import hashlib
 import io
@@ -6,12 +9,11 @@ import logging
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote as escaped
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
@@ -19,22 +21,15 @@ import pandas as pd
 
 from lagnet.errors import InputError, listing
 from lagnet.io.assemble import check_size
+from lagnet.io.download.archives import DAY, LONG_BARS, Archive, Gap, Pair, Shelf
 from lagnet.io.download.client import Client, DownloadError
-from lagnet.io.download.receipts import origin, store
-from lagnet.io.tables import read_files
-from lagnet.market.read import BAR_FIELDS
-from lagnet.panel.grid import bar_length
+from lagnet.io.download.receipts import store
+from lagnet.io.layouts import BAR_FIELDS
 
-SETTLED = pd.Timedelta(days=10)  # a month's archive appears on the next month's first Monday
+DUE = 10 * DAY  # a month's archive usually appears on the next month's first Monday
 PAIRS = "data/spot/monthly/klines/"
 
-
-@dataclass(frozen=True)
-class Archive:
-    symbol: str
-    url: str
-    path: Path
-    overdue: bool  # if it is not there by now, it will not come
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -56,58 +51,48 @@ def download_bars(
     """Bars of the days from `start` to `end`, both included, fetching what `data`/binance lacks.
 
     `settings` is a study's `download` section. With no `symbols`, every pair of `quote` is taken.
-    A symbol that was not traded then has an empty column.
+    A symbol that was not traded then has an empty column. A warning names the days without bars.
     """
     client, folder = Client(settings), Path(data, "binance")
     first, stop = _period(start, end)
-    length = bar_length(interval)
     names = [symbol.upper() for symbol in symbols] or _listed(client, folder, settings, quote, end)
     if odd := [name for name in [*names, quote] if not name.isalnum()]:
         raise InputError(
             f"Binance's symbols are letters and digits, such as BTC, not {listing(odd)}."
         )
-    check_size("The download", len(names), (stop - first) // length)
-    archives = [
-        Archive(
-            name,
-            f"{settings['binance_url'].rstrip('/')}/data/spot/{kind}/klines/"
-            + escaped(f"{name}{quote}/{interval}/{name}{quote}-{interval}-{period}.zip"),
-            folder / interval / f"{name}{quote}" / f"{name}{quote}-{interval}-{period}.zip",
-            overdue,
-        )
-        for kind, period, overdue in _pieces(first, stop, daily=length <= pd.Timedelta(days=1))
-        for name in dict.fromkeys(names)
-    ]
-    wanted = [a for a in archives if not a.path.exists() and origin(a.path) != a.url]
-    client.each(partial(_fetch, client), wanted, f"Binance {interval} bars")
-    files: dict[str, list[Path]] = {}
-    for archive in archives:
-        if archive.path.exists():
-            files.setdefault(archive.symbol, []).append(archive.path)
-    if not files:
+    pairs = {name: Pair(name + quote, interval, settings["binance_url"], folder) for name in names}
+    length = DAY if interval in LONG_BARS else pd.Timedelta(interval.replace("d", "D"))
+    check_size("The download", len(pairs), (stop - first) // length)
+    grid = pd.date_range(first, stop, freq=length, inclusive="left", name="time", unit="us")
+    shelf = Shelf(pairs, grid, fields)
+
+    planned = [archive for pair in pairs.values() for archive in _plan(pair, shelf.days)]
+    tried: set[Archive] = set()
+
+    def fetch(archives: Iterable[Archive], label: str) -> None:
+        tried.update(wanted := [*dict.fromkeys(a for a in archives if a not in tried)])
+        client.each(partial(_fetch, client), wanted, f"Binance {interval} bars{label}")
+
+    fetch((archive for archive in planned if not archive.asked_for), "")
+    shelf.read()
+    try:
+        for ask in _late_months, _some_days, _other_days:
+            gaps = [(pairs[name], gap) for name in pairs for gap in shelf.gaps(name)]
+            fetch((a for pair, gap in gaps for a in ask(pair, gap)), ", for the gaps")
+            shelf.read()
+    except (DownloadError, OSError) as error:
+        if client.served and isinstance(error, DownloadError):
+            raise
+        logger.warning(f"The data folder's gaps stay as they are. {error}")  # as when offline
+    if not shelf.bars:
         raise DownloadError(
             f"{settings['binance_url']} has no {interval} bars of {listing(names)} against {quote} "
             f"from {start} to {end}. A symbol is the coin alone, such as BTC."
         )
-    read = {name: read_files(paths, fields, folder) for name, paths in files.items()}
-    bars = {
-        field: pd.concat(
-            {name: got[field].iloc[:, 0] for name, got in read.items()}, axis=1, sort=True
-        )
-        for field in fields
-    }
-    times = bars[fields[0]].index
-    grid = times = times[(times >= first) & (times < stop)]
-    if length <= pd.Timedelta(days=1):
-        grid = pd.date_range(first, stop, freq=length, inclusive="left", name="time", unit="us")
-    if stray := len(times.difference(grid)):
-        logging.getLogger(__name__).warning(
-            f"Dropped {stray} times that are off the {interval} grid."
-        )
-    tables = {
-        field: table.reindex(grid, columns=[*dict.fromkeys(names)]) for field, table in bars.items()
-    }
-    return Download(tables, sorted(path for paths in files.values() for path in paths))
+    shelf.warn_of_gaps()
+    return Download(
+        shelf.tables(), sorted(path for paths in shelf.files.values() for path in paths)
+    )
 
 
 def _period(start: str, end: str) -> tuple[pd.Timestamp, pd.Timestamp]:
@@ -122,17 +107,42 @@ def _period(start: str, end: str) -> tuple[pd.Timestamp, pd.Timestamp]:
     return first, last + pd.Timedelta(days=1)
 
 
-def _pieces(first: pd.Timestamp, stop: pd.Timestamp, daily: bool) -> list[tuple[str, str, bool]]:
-    """Whole months where their archives are due, and else single days."""
-    due = (pd.Timestamp.now("UTC") - SETTLED).tz_localize(None)
-    days = pd.date_range(first, stop, inclusive="left").tz_localize(None)
-    pieces = []
-    for month, within in days.groupby(days.to_period("M")).items():
-        if not daily or (len(within) == month.days_in_month and month.end_time < due):
-            pieces.append(("monthly", str(month), month.end_time < due))
-        else:
-            pieces += [("daily", f"{day:%F}", day < due) for day in within]
-    return pieces
+def _plan(pair: Pair, days: pd.PeriodIndex) -> list[Archive]:
+    """Whole months where their archives are due, and else single days. What is here comes first."""
+    archives = []
+    for month, within in days.groupby(days.asfreq("M")).items():
+        monthly = pair.archive(month)
+        if pair.interval in LONG_BARS or monthly.asked_for:
+            archives.append(monthly)
+            continue
+        due = len(within) == month.days_in_month and month.end_time + DUE < pd.Timestamp.now()
+        if not all(pair.archive(day).asked_for for day in within):
+            archives += [monthly] if due else map(pair.archive, within)
+    return archives
+
+
+def _late_months(pair: Pair, gap: Gap) -> list[Archive]:
+    """A month that was absent is asked for again while it may come, or if trading went on."""
+    monthly = pair.archive(gap.days[0].asfreq("M"))
+    absent = monthly.asked_for and not monthly.path.exists()
+    return [monthly] if absent and (monthly.may_come or gap.inside) else []
+
+
+def _some_days(pair: Pair, gap: Gap) -> list[Archive]:
+    """Most gaps lie before a listing or after a delisting, so three days stand for the rest."""
+    return _daily(pair, gap.days[[0, len(gap.days) // 2, -1]])
+
+
+def _other_days(pair: Pair, gap: Gap) -> list[Archive]:
+    """Every day of a gap inside a pair's history, or of a month that has any daily archive."""
+    month = gap.days[0].asfreq("M")
+    has_days = pair.files(map(str, pd.period_range(month.start_time, month.end_time, freq="D")))
+    return _daily(pair, gap.days) if gap.inside or has_days else []
+
+
+def _daily(pair: Pair, days: pd.PeriodIndex) -> list[Archive]:
+    archives = [] if pair.interval in LONG_BARS else map(pair.archive, days)
+    return [archive for archive in archives if archive.may_come]
 
 
 def _fetch(client: Client, archive: Archive) -> None:
@@ -146,9 +156,7 @@ def _fetch(client: Client, archive: Archive) -> None:
         if stated is not None and _digest(stated) != hashlib.sha256(content).hexdigest():
             raise ValueError("its SHA-256 differs from the published checksum")
 
-    content = client.get(archive.url, check)
-    if content is not None or archive.overdue:
-        store(archive.path, content, archive.url)
+    store(archive.path, client.get(archive.url, check), archive.url)
 
 
 def _digest(checksum_file: bytes) -> str:

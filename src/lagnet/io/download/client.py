@@ -2,19 +2,22 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import requests
-from urllib3.exceptions import InvalidHeader, MaxRetryError
+from requests.adapters import HTTPAdapter
+from requests.exceptions import ChunkedEncodingError, ContentDecodingError
 from urllib3.util import Retry
 
 from lagnet.errors import InputError
 from lagnet.progress import Progress
 
 CONNECT_SECONDS, READ_SECONDS, FIRST_PAUSE, LONGEST_PAUSE = 3, 30, 0.5, 600
+PASSING = {408, 418, 429, *range(500, 600)}  # answers that are worth another try
 
 
 class DownloadError(InputError):
@@ -30,45 +33,70 @@ def otherwise(advice: str) -> Iterator[None]:
         raise DownloadError(f"{str(error).rstrip('.')}. {advice}") from None
 
 
+class _Retry(Retry):
+    def get_retry_after(self, response: Any) -> float | None:
+        if (seconds := super().get_retry_after(response)) and seconds > LONGEST_PAUSE:
+            raise DownloadError(f"The server asks for a pause of {seconds / 60:.0f} minutes.")
+        return seconds
+
+
 class Client:
-    def __init__(self, settings: dict[str, Any]) -> None:
-        """`settings` is a study's `download` section."""
-        self.workers, self.attempts = settings["workers"], settings["attempts"]
-        self._local, self._stop = threading.local(), threading.Event()
-        self._reached, self._resume = False, 0.0
+    def __init__(self, settings: dict[str, Any], limit: tuple[int, float] | None = None) -> None:
+        """`settings` is a study's `download` section. `limit` is so many requests in so long."""
+        self.workers, self.attempts = 1 if limit else settings["workers"], settings["attempts"]
+        self.served = False  # whether the server has yet given a file, or said that it has none
+        self._local = threading.local()
+        most, seconds = limit or (1, 0.0)
+        self._seconds = seconds
+        self._latest = deque([-float("inf")] * most, most)  # when the last requests ended
 
     def get(self, url: str, check: Callable[[bytes], Any] = bytes) -> bytes | None:
         """The body, or None after a 404. `check` raises ValueError for a damaged body."""
-        if not hasattr(self._local, "session"):
-            self._local.session = requests.Session()
-        for attempt in range(self.attempts):
-            self._wait(attempt and min(FIRST_PAUSE * 2 ** (attempt - 1), 30))
+        for _ in range(self.attempts):  # urllib3 retries all else, but it never sees the body
             try:
-                response = self._local.session.get(url, timeout=(CONNECT_SECONDS, READ_SECONDS))
-            except requests.RequestException as error:
-                causes = ValueError, MaxRetryError, requests.Timeout  # not a body that was cut off
-                unreachable = any(isinstance(cause, causes) for cause in (error, *error.args))
-                problem = f"the connection failed ({type(error).__name__})"
-                if unreachable and not self._reached:
-                    raise DownloadError(f"Cannot reach {url}: {problem}.") from None
-                continue
-            self._reached, status = True, response.status_code
-            problem = f"the server answered {status} {response.reason}"
-            if status == 404:
-                return None
-            if status == 200:
-                try:
-                    check(response.content)
-                    return response.content
-                except DownloadError:
-                    raise
-                except ValueError as error:
-                    problem = f"the file is damaged ({error})"
-            elif status in (408, 418, 429) or status >= 500:
-                self._hold_back(url, response.headers.get("Retry-After", ""))
-            else:
-                raise DownloadError(f"Cannot download {url}: {problem}. {response.text[:200]!r}.")
+                if (body := self._request(url)) is not None:
+                    check(body)
+                return body
+            except DownloadError:
+                raise
+            except (ChunkedEncodingError, ContentDecodingError, ValueError) as error:
+                problem = f"the file is damaged ({error})"
         raise DownloadError(f"Cannot download {url} in {self.attempts} attempts: {problem}.")
+
+    def _request(self, url: str) -> bytes | None:
+        if not hasattr(self._local, "session"):
+            self._local.session, self._local.adapter = requests.Session(), HTTPAdapter()
+            for scheme in "http://", "https://":
+                self._local.session.mount(scheme, self._local.adapter)
+        reconnect = None if self.served else 0  # a missing network is found out at the first try
+        self._local.adapter.max_retries = _Retry(
+            self.attempts - 1,
+            connect=reconnect,
+            other=reconnect,
+            status_forcelist=PASSING,
+            backoff_factor=FIRST_PAUSE,
+            backoff_max=30,
+            raise_on_status=False,
+        )
+        time.sleep(max(0, self._latest[0] + self._seconds - time.monotonic()))
+        tries = 1
+        try:
+            response = self._local.session.get(url, timeout=(CONNECT_SECONDS, READ_SECONDS))
+            tries += len(response.raw.retries.history)
+        except (ChunkedEncodingError, ContentDecodingError):
+            raise
+        except requests.RequestException as error:
+            problem = f"the connection failed ({type(error).__name__})"
+            raise DownloadError(f"Cannot reach {url}: {problem}.") from None
+        finally:
+            self._latest.extend([time.monotonic()] * tries)
+        if (status := response.status_code) not in (200, 404):
+            raise DownloadError(
+                f"Cannot download {url}: the server answered {status} {response.reason}. "
+                f"{response.text[:200]!r}."
+            )
+        self.served = True
+        return response.content if status == 200 else None
 
     def need(self, url: str, check: Callable[[bytes], Any]) -> bytes:
         """The body of a file that must exist."""
@@ -89,21 +117,5 @@ class Client:
                     future.result()
                     bar.update()
             except BaseException:
-                self._stop.set()
                 pool.shutdown(cancel_futures=True)
                 raise
-
-    def _hold_back(self, url: str, retry_after: str) -> None:
-        """Make every thread wait as long as the server asks."""
-        seconds = 0.0
-        with suppress(InvalidHeader):
-            seconds = Retry().parse_retry_after(retry_after)
-        if seconds > LONGEST_PAUSE:
-            raise DownloadError(f"{url} asks for a pause of {seconds / 60:.0f} minutes.")
-        self._resume = max(self._resume, time.monotonic() + seconds)
-
-    def _wait(self, seconds: float) -> None:
-        if seconds := max(seconds, self._resume - time.monotonic(), 0):
-            if self._stop.wait(seconds):
-                raise DownloadError("The download was stopped.")
-            self._wait(0)

@@ -34,6 +34,11 @@ def origin(path: Path) -> str | None:
     return receipt["url"] if receipt and receipt["state"] == _state(path) else None
 
 
+def found_absent(path: Path) -> float | None:
+    """When a server last said that it has no such file, in seconds since 1970."""
+    return _receipt(path).stat().st_mtime if not path.exists() and origin(path) else None
+
+
 def is_as_downloaded(path: Path, sha256: str) -> bool:
     """Whether a receipt vouches for this content. Those of release 0.1.0 hold no checksum."""
     return _read(path).get("sha256") == sha256
