@@ -157,7 +157,6 @@ def test_q_values_equal_scipy(returns):
         (lambda r: r.assign(LATE=r.SIM2.shift()), "determine LATE exactly"),
         (lambda r: r.assign(NOTE="x"), "Not numeric: NOTE"),
         (lambda r: r.assign(WILD=np.inf), "Infinite values in WILD"),
-        (lambda r: r.assign(EMPTY=np.nan), "missing from EMPTY"),
         (lambda r: r.set_axis(list("AABC"), axis=1), "repeats the series A"),
         (lambda r: r.head(4), "needs at least"),
     ],

@@ -58,7 +58,7 @@ def test_raw_networks_use_the_same_rows():
     returns.iloc[100, 1] = returns.iloc[200] = np.nan
     found = residual_networks(returns, None, 40)
     for method, by_errors in found.raw.items():
-        expected = lagnet.network(returns[39:], method)
+        expected = lagnet.network(returns[39:].dropna(), method)
         assert found.nobs == expected.nobs == 260 - 4
         np.testing.assert_allclose(by_errors["robust"].t_values, expected.t_values, atol=1e-9)
 

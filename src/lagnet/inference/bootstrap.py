@@ -9,6 +9,7 @@ from lagnet.errors import InputError
 from lagnet.panel.recursions import propagate
 from lagnet.regression.moments import lagged_moments
 from lagnet.regression.own_lags import own_lags
+from lagnet.regression.ragged import centred, own_regressions, own_terms
 from lagnet.regression.sample import Sample
 
 VALUES_AT_ONCE = 4_000_000
@@ -39,12 +40,12 @@ def shuffle_within_days(sample: Sample, seed: int, replicates: range) -> Iterato
 def _rebuilt(
     sample: Sample, seed: int, replicates: range, days: np.ndarray | None
 ) -> Iterator[Sample]:
-    own = own_lags(sample, lagged_moments(sample))
-    rows, (length, coins) = sample.rows, sample.values.shape
-    errors, fixed = np.zeros((length, coins)), np.array(sample.values, order="C")
-    errors[rows] = np.hstack([own.residuals(past, now) for past, now, _ in own.chunks()]).T
-    for lag, slopes in enumerate(own.coefficients, 1):  # leaves the constant and controls' part
-        fixed[rows] -= sample.values[rows - lag] * slopes
+    values, residuals, coefficients = _autoregressions(sample)
+    rows, (length, coins) = sample.rows, values.shape
+    errors, fixed = np.zeros((length, coins)), np.array(values, order="C")
+    errors[rows] = residuals.T
+    for lag, slopes in enumerate(coefficients, 1):  # leaves the constant and controls' part
+        fixed[rows] -= values[rows - lag] * slopes
     fixed -= errors
     together = max(1, VALUES_AT_ONCE // errors.size)  # small markets share one pass over time
     for start in range(0, len(replicates), together):
@@ -58,6 +59,20 @@ def _rebuilt(
                 series[:, k] = 0
                 series[rows, k] = errors[rows[np.argsort(days + rng.random(len(rows)))]]
         series += fixed[:, None]
-        propagate(series.reshape(length, -1), np.tile(own.coefficients, len(numbers)), rows)
+        propagate(series.reshape(length, -1), np.tile(coefficients, len(numbers)), rows)
+        if sample.present is not None:
+            np.copyto(series, np.nan, where=~sample.present.T[:, None])
         for k in range(len(numbers)):
             yield replace(sample, values=series[:, k])
+
+
+def _autoregressions(sample: Sample) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The values with each absent one at its mean, the residuals by series, and the own slopes."""
+    if sample.present is None:
+        own = own_lags(sample, lagged_moments(sample))
+        residuals = np.hstack([own.residuals(past, now) for past, now, _ in own.chunks()])
+        return sample.values, residuals, own.coefficients
+    values, means = centred(sample)
+    terms, now = own_terms(sample, values, sample.at(sample.present), sample.lags)
+    residuals, slopes, _ = own_regressions(terms, now)
+    return values.T + means, residuals, slopes[-sample.lags :]

@@ -5,17 +5,20 @@ import scipy  # whose `stats` is slow to load, and loads on first use
 from scipy import special
 
 
-def p_values(t_values: np.ndarray, df: float = np.inf) -> np.ndarray:
+def p_values(t_values: np.ndarray, df: float | np.ndarray = np.inf) -> np.ndarray:
     """Two-sided p-values."""
     size = -np.abs(t_values)
-    return 2 * (special.ndtr(size) if np.isinf(df) else special.stdtr(df, size))
+    return 2 * (special.ndtr(size) if np.isinf(df).all() else special.stdtr(df, size))
 
 
 def q_values(p: np.ndarray) -> np.ndarray:
-    """Benjamini-Hochberg adjusted p-values. Cross-coin pairs and own lags are separate families."""
-    q = np.empty_like(p)
-    own = np.eye(len(p), dtype=bool)
-    for family in own, ~own:
+    """Benjamini-Hochberg adjusted p-values. Cross-coin pairs and own lags are separate families.
+
+    An untested pair, whose p-value is NaN, belongs to neither.
+    """
+    q = np.full_like(p, np.nan)
+    own, tested = np.eye(len(p), dtype=bool), ~np.isnan(p)
+    for family in own & tested, ~own & tested:
         q[family] = scipy.stats.false_discovery_control(p[family]) if family.any() else 1
     return q
 
@@ -31,4 +34,4 @@ def largest_cross(t_values: np.ndarray) -> float:
     """The statistic behind family-wise control: the largest |t| between different coins."""
     size = np.abs(t_values)
     np.fill_diagonal(size, 0)
-    return float(size.max())
+    return float(np.nanmax(size))

@@ -23,7 +23,38 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Network(Result):
-    """A lead-lag network. Entry (i, j) of each table is the effect of past i on present j."""
+    """A lead-lag network. Entry (i, j) of each table is the effect of past i on present j.
+
+    `lagnet.network` makes one. A pair whose series overlap too little is untested: it is NaN in
+    every table of estimates, is never an edge, and does not count among the tests.
+
+    Attributes
+    ----------
+    method, errors : str
+        The estimator and its kind of standard errors.
+    nobs : int
+        The rows of the sample. `observations` has the number that each pair used.
+    names : Index
+        The series, in the order of the tables' rows and columns.
+    coefficients, std_errors, t_values, p_values, q_values : DataFrame
+        Every pair's effect and its test.
+    observations : DataFrame
+        The rows in which the source's past and the target exist.
+    tested, adjacency : DataFrame
+        Whether a pair was tested, and whether it is an edge.
+    degrees : DataFrame
+        Each series' number of targets and of sources.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> noise = np.random.default_rng(0).normal(0, 0.01, (500, 3))
+    >>> returns = pd.DataFrame(noise, columns=["old", "new", "always"])
+    >>> returns.loc[250:, "old"] = returns.loc[:239, "new"] = np.nan
+    >>> net = lagnet.network(returns)
+    >>> net.observations.loc["old"].tolist(), net.tested.loc["old"].tolist()
+    ([249, 10, 250], [True, False, True])
+    """
 
     method: str
     errors: str
@@ -62,6 +93,16 @@ class Network(Result):
         return self._labelled(q_values(self.p_values.to_numpy()))
 
     @property
+    def observations(self) -> pd.DataFrame:
+        """The rows that each pair's effect is estimated from."""
+        counts = self.estimate.observations
+        return self._labelled(np.full(self.selected.shape, self.nobs) if counts is None else counts)
+
+    @property
+    def tested(self) -> pd.DataFrame:
+        return self.t_values.notna()
+
+    @property
     def adjacency(self) -> pd.DataFrame:
         return self._labelled(self.selected)
 
@@ -80,7 +121,7 @@ class Network(Result):
         table = pd.DataFrame({"source": self.names[sources], "target": self.names[targets]})
         for column in "coefficient", "std_error", "t_value", "p_value", "q_value":
             table[column] = getattr(self, f"{column}s").to_numpy()[sources, targets]
-        return table
+        return table.assign(observations=self.observations.to_numpy()[sources, targets])
 
     @property
     def degrees(self) -> pd.DataFrame:
@@ -108,6 +149,8 @@ class Network(Result):
             "An edge says that the source's past helps to predict the target. It does not show a "
             "cause, and the absence of an edge does not show that there is no effect.",
         ]
+        if untested := cross(~self.tested.to_numpy()).sum():
+            notes.append(f"Pairs with too few observations to test: {untested:,}.")
         return Summary(edges, title, notes)
 
     def plot(self) -> "Figure":

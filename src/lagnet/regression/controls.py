@@ -8,6 +8,7 @@ from lagnet.errors import InputError, listing
 from lagnet.regression.dependence import check_residuals
 from lagnet.regression.least_squares import least_squares
 from lagnet.regression.moments import lagged_moments
+from lagnet.regression.ragged import filled
 from lagnet.regression.sample import Sample
 
 EXPLAINED = 0.8  # the share of a control that the series must explain before it is suspect
@@ -24,7 +25,7 @@ def check_controls(sample: Sample) -> None:
     spare = sample.n - len(sample.names) - len(sample.exog_names) - 1
     if not len(sample.exog_names) or spare < 10:
         return
-    present = replace(sample, lags=0)
+    present = replace(filled(sample), lags=0)
     moments = lagged_moments(present)
     fit = least_squares(present, moments)
     check_residuals(fit.rss, np.diag(moments.yy), list(sample.names))

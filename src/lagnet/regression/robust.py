@@ -88,7 +88,7 @@ class Sandwich:
             total[i, j] += np.vecdot(both[i] * change, 2 * errors[j] + change)
 
 
-def moderated(robust: np.ndarray, classical: np.ndarray, n: int) -> np.ndarray:
+def moderated(robust: np.ndarray, classical: np.ndarray, n: int | np.ndarray) -> np.ndarray:
     """A sandwich from n rows, pulled towards the classical variances (lag x source x target).
 
     In a short sample the sandwich rests on a few rows, and an effect inflates its own error. A

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -24,6 +25,7 @@ class Sample:
 
     Regressors are ordered lag 1 of every series, lag 2, ..., then the controls at the response's
     own time. `values` may have leading batch axes, for bootstrap replicates with the same gaps.
+    In a ragged sample, which has `present`, each series may be absent from some of the rows.
     """
 
     values: np.ndarray  # ... x time x series
@@ -33,6 +35,7 @@ class Sample:
     index: pd.Index
     exog: np.ndarray  # time x control
     exog_names: pd.Index
+    present: np.ndarray | None = None  # series x time
 
     @property
     def n(self) -> int:
@@ -48,6 +51,26 @@ class Sample:
         """Each response's day, counted from 0. Without a time index, each row is its own day."""
         times = self.index[self.rows]
         return pd.factorize(times.normalize() if isinstance(times, pd.DatetimeIndex) else times)[0]
+
+    @cached_property
+    def sources(self) -> np.ndarray:
+        """Series x row: where a series of a ragged sample has all its lags."""
+        assert self.present is not None
+        return np.all([self.at(self.present, lag) for lag in range(1, self.lags + 1)], axis=0)
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        """Where it has its response too."""
+        assert self.present is not None
+        return self.sources & self.at(self.present)
+
+    def at(self, table: np.ndarray, lag: int = 0) -> np.ndarray:
+        """A new array of a series x time table's values, `lag` steps before each of the rows."""
+        ends = np.flatnonzero(np.diff(self.rows, prepend=-2, append=-2) != 1)
+        if not 0 < len(ends) <= FEW_RUNS:
+            return table.take(self.rows - lag, axis=1)
+        runs = zip(self.rows[ends[:-1]] - lag, np.diff(ends), strict=True)
+        return np.hstack([table[:, start : start + length] for start, length in runs])
 
     def subset(self, keep: np.ndarray | slice) -> "Sample":
         """The same data with only some of the responses."""
@@ -123,8 +146,8 @@ def with_complete_rows(returns: pd.DataFrame, what: str) -> pd.DataFrame:
     All stay, unless fewer than half of the rows that have data are complete. The series that cost
     the most rows are then left out, with a warning that names them.
     """
-    returns = as_panel(returns, "data")
-    present = returns.notna()
+    present = as_panel(returns, "data").notna()
+    returns = pd.DataFrame(returns)
     if 2 * present.all(axis=1).sum() >= present.any(axis=1).sum():
         return returns
     if costly := costly_series(present):

@@ -6,22 +6,23 @@ from scipy import special
 from lagnet.regression.dependence import DEPENDENT, check_residuals
 from lagnet.regression.least_squares import solve_pairs
 from lagnet.regression.moments import Moments
+from lagnet.regression.ragged import count_true
 from lagnet.regression.sample import Sample
 
 MOST_SOURCES = 100  # a target, which bounds the effort in panels of thousands of coins
+PAIRS_AT_ONCE = 40_000
 
 
 class Selection:
     """Stepwise regression at a test level. The controls and the target's own lags always stay."""
 
     def __init__(self, sample: Sample, moments: Moments, level: float) -> None:
-        self.sample, self.moments = sample, moments
+        self.sample, self.moments, self.level = sample, moments, level
         self.lags, self.coins = sample.lags, len(sample.names)
         self.size = self.lags * self.coins
         self.gram = source_blocks(moments.xx, self.lags, self.coins)
         room = (sample.n - 1 - len(sample.exog_names)) // (2 * self.lags)  # half of the freedom
         self.most = min(self.coins, MOST_SOURCES, max(2, room))
-        self.basis = np.empty((self.most * self.lags + len(sample.exog_names), len(moments.xx)))
         df = np.maximum([self.df(count) for count in range(self.most + 1)], 1)
         # By count of sources: the share of the residual that the last must explain.
         self.needed = special.betainccinv(self.lags / 2, df / 2, level)
@@ -34,33 +35,62 @@ class Selection:
         lagged = np.arange(0, self.size, self.coins)[:, None] + sources
         return np.concatenate([lagged.ravel(), np.arange(self.size, len(self.moments.xx))])
 
-    def forward(self, target: int) -> list[int]:
-        """Add the source of greatest causation entropy while it is significant."""
-        xx, lags, coins = self.moments.xx, self.lags, self.coins
-        score, rss = self.moments.xy[:, target].copy(), self.moments.yy[target, target]
+    def forward(self, targets: np.ndarray) -> list[list[int]]:
+        """For each target, add the source of greatest causation entropy while it is significant."""
+        together = max(1, PAIRS_AT_ONCE // len(self.moments.xx))
+        groups = (targets[start : start + together] for start in range(0, len(targets), together))
+        return [sources for group in groups for sources in self._forward(group)]
+
+    def _forward(self, targets: np.ndarray) -> list[list[int]]:
+        """The targets go step by step together, and each leaves when no source would enter."""
+        lags, coins, (score, total, gram) = self.lags, self.coins, self._start(targets)
         # The small ridge keeps a source that the chosen ones determine from gaining by rounding.
-        gram, basis = self.gram * (1 + DEPENDENT * np.eye(lags)[..., None, None]), self.basis
-        sources, entering, done = [target], self.columns([target]), 0
-        while True:
-            for column in entering:  # one more row of a Cholesky factor
-                row = xx[column] - basis[:done, column] @ basis[:done]
-                scale = np.sqrt(row[column])
-                basis[done] = row = row / scale
-                explained = score[column] / scale
-                score -= explained * row
+        gram = gram * (1 + DEPENDENT * np.eye(lags)[..., None, None])
+        active, sources, rss = targets, targets[:, None], total.copy()
+        found: dict[int, list[int]] = {}
+        entering = self.columns([0])[:, None] + np.outer(self.columns([0]) < self.size, targets)
+        basis = np.empty((len(targets), 0, score.shape[1]))
+        while len(active):
+            each = np.arange(len(active))
+            for columns in entering:  # one more row of each target's Cholesky factor
+                row = self._products(active, columns)
+                least = DEPENDENT * row[each, columns]
+                row -= (basis[each, None, :, columns] @ basis)[:, 0]
+                scale = np.sqrt(np.where(row[each, columns] > least, row[each, columns], np.inf))
+                row /= scale[:, None]
+                basis = np.concatenate([basis, row[:, None]], axis=1)
+                explained = score[each, columns] / scale
+                score -= explained[:, None] * row
                 rss -= explained**2
-                by_lag = row[: self.size].reshape(lags, coins, 1)
-                gram -= by_lag * by_lag[:, None]
-                done += 1
-            if len(sources) == self.most or rss < DEPENDENT * self.moments.yy[target, target]:
-                return sources
-            gains = quadratic_forms(gram, score[: self.size].reshape(lags, coins, 1))
-            gains[sources] = 0
-            best = int(gains.argmax())
-            if gains[best] <= self.needed[len(sources) + 1] * rss:
-                return sources
-            sources.append(best)
-            entering = np.arange(best, self.size, coins)
+                by_lag = self._by_lag(row)
+                gram = gram - by_lag * by_lag[:, None]
+            by_lag = self._by_lag(score)
+            gains = (by_lag * solve_pairs(gram, by_lag)).sum(axis=0)
+            gains[each[:, None], sources] = 0
+            best = gains.argmax(axis=1)
+            more = gains[each, best] > self._needed(active, sources.shape[1] + 1) * rss
+            more &= rss >= DEPENDENT * total
+            found |= {chosen[0]: chosen for chosen in sources[~more].tolist()}
+            sources, gram = np.column_stack([sources, best])[more], gram[:, :, more]
+            active, score, rss, total, basis = (a[more] for a in (active, score, rss, total, basis))
+            entering = np.arange(0, self.size, coins)[:, None] + best[more]
+        return [found[target] for target in targets]
+
+    def _start(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """By target: X'y, y'y, and each source's lags with each other (lag x lag x 1 x source)."""
+        return self.moments.xy.T[targets], self.moments.yy[targets, targets], self.gram.mT
+
+    def _products(self, targets: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """One row of X'X for each target."""
+        return self.moments.xx[columns]
+
+    def _needed(self, targets: np.ndarray, count: int) -> np.ndarray | float:
+        """The share of each target's residual that its source number `count` must explain."""
+        return self.needed[count] if count <= self.most else np.inf
+
+    def _by_lag(self, rows: np.ndarray) -> np.ndarray:
+        """From target x regressor to lag x target x source."""
+        return rows[:, : self.size].reshape(-1, self.lags, self.coins).swapaxes(0, 1)
 
     def backward(self, target: int, sources: list[int]) -> list[int]:
         """Drop the weakest source while the others make it insignificant."""
@@ -84,6 +114,49 @@ class Selection:
         rss = total - slopes @ score
         check_residuals(np.array([rss]), total, [self.sample.names[target]])
         return slopes, inverse, rss
+
+
+class RaggedSelection(Selection):
+    """The same for targets that are absent from many rows: each is fitted on its own rows.
+
+    The regressors `x` and the targets' `mask` are series x row, and `y` has the responses.
+    """
+
+    def __init__(
+        self,
+        whole: Selection,
+        x: np.ndarray,
+        y: dict[int, np.ndarray],
+        weights: np.ndarray,
+        mask: np.ndarray,
+    ) -> None:
+        super().__init__(whole.sample, whole.moments, whole.level)
+        self.x, self.y, self.weights, self.mask = x, y, weights, mask
+        self.counts = count_true(mask)
+
+    def _start(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        responses = np.array([self.y[target] for target in targets])
+        y, weights = self._centred(targets, responses), self.weights * self.mask[targets]
+        past = self.x[: self.size].reshape(self.lags, self.coins, -1)
+        sums = weights @ past.mT
+        gram = np.array([[weights @ (a * b).T for b in past] for a in past])
+        # The ridge keeps a source that never moves in a target's rows from being singular.
+        gram += DEPENDENT * self.gram.mT * np.eye(self.lags)[..., None, None]
+        gram -= sums * sums[:, None] / weights.sum(axis=1, keepdims=True)
+        return y @ self.x.T, np.vecdot(y, responses), gram
+
+    def _products(self, targets: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self._centred(targets, self.x[columns]) @ self.x.T
+
+    def _needed(self, targets: np.ndarray, count: int) -> np.ndarray:
+        df = self.df(count) - (self.sample.n - self.counts[targets])
+        room = (count <= self.most) & ((count == 2) | (df >= count * self.lags))
+        return np.where(room, special.betainccinv(self.lags / 2, df / 2, self.level), np.inf)
+
+    def _centred(self, targets: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """One series for each target, less its mean in the target's rows and times the weights."""
+        weights = self.weights * self.mask[targets]
+        return weights * (values - (np.vecdot(weights, values) / weights.sum(axis=1))[:, None])
 
 
 def source_blocks(matrix: np.ndarray, lags: int, count: int) -> np.ndarray:

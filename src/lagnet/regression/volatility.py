@@ -19,13 +19,20 @@ class VolatilityForecast:
     def __init__(self) -> None:
         self._latest: dict[int, np.ndarray] = {}
 
-    def inverse(self, errors: np.ndarray) -> np.ndarray:
-        """One over the forecast, for the next piece (series x time)."""
+    def inverse(self, errors: np.ndarray, present: np.ndarray | None = None) -> np.ndarray:
+        """One over the forecast, for the next piece (series x time).
+
+        Where a series is not `present` its error is zero, and its size counts as the others' mean.
+        """
         size = np.abs(errors)
+        mean = size.mean(axis=0, keepdims=True)
+        if present is not None:
+            mean *= len(size) / np.maximum(np.count_nonzero(present, axis=0), 1)
+            np.copyto(size, mean, where=~present)
         forecast = self._before(size, 2)
         forecast *= 0.37 / 0.25
         forecast += self._before(size, 24)
-        forecast += (0.33 * self._before(size.mean(axis=0, keepdims=True), 1) + 0.05) / 0.25
+        forecast += (0.33 * self._before(mean, 1) + 0.05) / 0.25
         return np.divide(1 / 0.25, forecast, out=forecast)
 
     def _before(self, size: np.ndarray, half_life: int) -> np.ndarray:

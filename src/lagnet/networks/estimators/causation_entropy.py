@@ -38,8 +38,8 @@ def causation_entropy(sample: Sample, errors: str) -> Estimate:
     if robust and coins > 1:
         selection.needed *= _inflation(sample, moments, component)
     found = Estimate(np.zeros((lags, coins, coins)), *np.zeros((2, coins, coins)))
-    for target in range(coins):
-        sources = selection.backward(target, selection.forward(target))
+    for target, entered in enumerate(selection.forward(np.arange(coins))):
+        sources = selection.backward(target, entered)
         test, count = _test(sample, sources, market, robust), len(sources)
         found.effects[:, sources, target] = test.effects[:, :count, 0]
         found.std_errors[sources, target] = test.std_errors[:count, 0]

@@ -6,6 +6,7 @@ Both regress a target on a source's lags. Transfer entropy also holds the target
 import numpy as np
 
 from lagnet.inference.wald import Estimate, score_test, wald_test
+from lagnet.networks.estimators.ragged_pairs import ragged_pairs
 from lagnet.regression.dependence import check_distinct, check_residuals
 from lagnet.regression.least_squares import solve_pairs
 from lagnet.regression.moments import Moments, lagged_moments
@@ -27,6 +28,8 @@ def transfer_entropy(sample: Sample, errors: str, moments: Moments | None = None
 
 
 def _pairwise(sample: Sample, errors: str, moments: Moments | None, conditional: bool) -> Estimate:
+    if sample.present is not None:
+        return ragged_pairs(sample, errors, conditional)
     lags, coins = sample.lags, len(sample.names)
     parameters = 1 + len(sample.exog_names) + lags * (1 + conditional)
     sample.require(parameters, "A pair's regression")

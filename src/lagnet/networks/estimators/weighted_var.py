@@ -5,7 +5,7 @@ lasso. So each equation has weights of its own, at the cost of a few matrix prod
 taken separately for each coin's own part of the residual and for the market's.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,8 +13,10 @@ import numpy as np
 from lagnet.inference.bootstrap import random_signs
 from lagnet.inference.wald import Estimate, score_test
 from lagnet.networks.estimators.market_noise import market_error
+from lagnet.networks.estimators.ragged_fit import RaggedFit, ragged_fit
 from lagnet.networks.estimators.sparse_fit import FirstFit, first_fit
 from lagnet.networks.estimators.var import var
+from lagnet.regression.ragged import count_true
 from lagnet.regression.robust import Sandwich, moderated
 from lagnet.regression.sample import Sample
 from lagnet.regression.volatility import VolatilityForecast
@@ -46,18 +48,24 @@ class Weigher:
     """Weights residuals, which arrive in pieces, by their forecast size, and clips the largest."""
 
     def __init__(self, parts: int) -> None:
-        self.forecast, self.steps = VolatilityForecast(), 0
-        self.total, self.squares, self.unclipped = np.zeros((3, parts))
+        self.forecast = VolatilityForecast()
+        self.steps, self.total, self.squares, self.clipped = np.zeros((4, parts))
 
-    def weigh(self, residuals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The weighted residuals and the weights, part x time. It overwrites its argument."""
-        inverse = self.forecast.inverse(residuals)
+    def weigh(
+        self, residuals: np.ndarray, present: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The weighted residuals and the weights, part x time. It overwrites the residuals."""
+        inverse = self.forecast.inverse(residuals, present)
         residuals *= inverse
         clipped = residuals.clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL)
-        self.steps += residuals.shape[1]
-        self.unclipped += np.count_nonzero(clipped == residuals, axis=1)
+        self.steps += residuals.shape[1] if present is None else count_true(present)
+        self.clipped += count_true(clipped != residuals)
         self.total += clipped.sum(axis=1)
-        clipped -= self.total[:, None] / self.steps  # clipping moves the mean of a skewed series
+        # Clipping moves the mean of a skewed series.
+        clipped -= (self.total / np.maximum(self.steps, 1))[:, None]
+        if present is not None:
+            clipped[absent := ~present] = 0
+            inverse[absent] = 0
         self.squares += np.vecdot(clipped, clipped)
         clipped *= inverse
         inverse *= inverse
@@ -68,8 +76,8 @@ def weighted_var(sample: Sample, errors: str) -> Estimate:
     """Classical errors take the volatility forecasts to be right. Robust ones do not."""
     if len(sample.names) == 1:  # one series has no market to take out
         return var(sample, errors)
-    first = first_fit(sample)
-    return _joined([_test(first, step) for step in _steps(sample, first, errors)])
+    first = _first_fit(sample)
+    return _tests(first, _steps(first, errors))
 
 
 def weighted_null(sample: Sample, errors: str, seed: int, replicates: range) -> Iterator[Estimate]:
@@ -78,61 +86,71 @@ def weighted_null(sample: Sample, errors: str, seed: int, replicates: range) -> 
     Signs change neither weights nor standard errors, so a null market costs one matrix product.
     Own lags keep their observed values.
     """
-    first = first_fit(sample)
+    first = _first_fit(sample)
     own = np.arange(len(sample.names))
     together = max(1, NULL_EFFECTS_AT_ONCE // (sample.lags * len(own) ** 2))
     for start in range(0, len(replicates), together):
         numbers = replicates[start : start + together]
         signs = np.array([random_signs(sample, seed, number)[sample.rows] for number in numbers])
-        steps = list(_steps(sample, first, errors, signs))
-        observed = _joined([_test(first, step) for step in steps])
+        steps = list(_steps(first, errors, signs))
+        observed = _tests(first, steps)
         for k in range(len(numbers)):
             nulls = [replace(s, start=0 * s.start, moves=s.null_moves[k]) for s in steps]
-            null = _joined([_test(first, step) for step in nulls])
+            null = _tests(first, nulls)
             null.t_values[own, own] = observed.t_values[own, own]
             yield null
 
 
-def _joined(tests: list[Estimate]) -> Estimate:
+def _first_fit(sample: Sample) -> FirstFit:
+    return first_fit(sample) if sample.present is None else ragged_fit(sample)
+
+
+def _tests(first: FirstFit, steps: Iterable[Step]) -> Estimate:
+    tests = [_test(first, step) for step in steps]
     arrays = zip(*((test.effects, test.std_errors, test.t_values) for test in tests), strict=True)
     effects, std_errors, t_values = (np.concatenate(parts, axis=-2) for parts in arrays)
-    return Estimate(effects, std_errors, t_values, tests[0].df)
+    df = np.vstack([test.df for test in tests]) if np.ndim(tests[0].df) else tests[0].df
+    found = Estimate(effects, std_errors, t_values, df)
+    return found.only(first.tested, first.overlaps) if isinstance(first, RaggedFit) else found
 
 
 def _test(first: FirstFit, step: Step) -> Estimate:
     """Add each coin's share of the market's step to its own, less the noise that they all share."""
     market, (lags, _, coins) = first.market, step.start.shape
+    cross = step.sources[:, None] != np.arange(coins)
+    impurity: np.ndarray | float = market.impurity
+    df = first.df.max() - lags
+    if isinstance(first, RaggedFit):
+        cross &= first.tested[step.sources]
+        impurity = first.impurity[step.sources, None]
+        df = np.maximum(first.overlaps[step.sources] - first.parameters - lags, 1)
     spread = np.sqrt(np.einsum("aaij->aij", step.covariance))
     correlation = (step.covariance / spread / spread[:, None])[..., :-1]
     effects = step.start + step.moves[..., :-1] + step.moves[..., -1:] * market.betas
     shared = spread[..., -1:] * market.betas
-    errors = np.sqrt(spread[..., :-1] ** 2 + market.impurity * shared**2)
-    shared *= np.sqrt(1 - market.impurity)
-    cross = np.tile(step.sources[:, None] != np.arange(coins), (lags, 1))
+    errors = np.sqrt(spread[..., :-1] ** 2 + impurity * shared**2)
+    shared *= np.sqrt(1 - impurity)
     z, loading = ((part / errors).reshape(-1, coins) for part in (effects, shared))
     noise, variance = np.reshape(
-        market_error(z, loading, cross, market.overlap), (2, *errors.shape)
+        market_error(z, loading, np.tile(cross, (lags, 1)), market.overlap), (2, *errors.shape)
     )
     effects = (effects - errors * noise) * market.scale * step.units
     errors *= np.sqrt(variance) * market.scale * step.units
-    return score_test(effects, correlation * errors * errors[:, None], first.df.max() - lags)
+    return score_test(effects, correlation * errors * errors[:, None], df)
 
 
-def _steps(
-    sample: Sample, first: FirstFit, errors: str, signs: np.ndarray | None = None
-) -> Iterator[Step]:
-    coins = len(sample.names)
-    together = max(1, EFFECTS_AT_ONCE // (coins * sample.lags))
-    signs = np.empty((0, sample.n)) if signs is None else signs
-    for sources in np.split(np.arange(coins), range(together, coins, together)):
-        yield _step(sample, first, sources, errors == "robust", signs)
+def _steps(first: FirstFit, errors: str, signs: np.ndarray | None = None) -> Iterator[Step]:
+    coins = len(first.sample.names)
+    together = max(1, EFFECTS_AT_ONCE // (coins * first.sample.lags))
+    signs = np.empty((0, first.sample.n)) if signs is None else signs
+    for start in range(0, coins, together):
+        yield _step(first, np.arange(coins)[start : start + together], errors == "robust", signs)
 
 
-def _step(
-    sample: Sample, first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray
-) -> Step:
+def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray) -> Step:
     """A regressor's instrument is its `news`: the part that the other regressors do not explain."""
-    lags, coins, market = sample.lags, len(sample.names), first.market
+    sample, market = first.sample, first.market
+    lags, coins = sample.lags, len(sample.names)
     columns = (coins * np.arange(lags)[:, None] + sources).ravel()
     units = np.sqrt(sample.n * np.diag(first.inverse)[columns])[:, None]
     partial = first.inverse[columns] * (sample.n / units)
@@ -140,30 +158,39 @@ def _step(
     sandwich = Sandwich(np.pad(start / market.sizes[:-1], ((0, 0), (0, 0), (0, 1))))
     scores = np.zeros((1 + len(signs), len(columns), coins + 1))
     slope, weigher = np.zeros(scores.shape[1:]), Weigher(coins + 1)
-    for place, x, y in sample.chunks(ROWS_AT_ONCE):
-        x -= first.x_mean
-        y -= first.y_mean
-        y -= (first.slopes @ x.T).T
-        errors, weights = weigher.weigh(market.split(y.T))
-        news, limit = partial @ x.T, LARGEST_SOURCE / np.sqrt(first.weights[place])
+    for place, x, residuals in first.pieces(ROWS_AT_ONCE):
+        news = (partial @ x).reshape(lags, len(sources), -1)
+        if sample.present is None:
+            errors, weights = weigher.weigh(market.split(residuals), None)
+        else:
+            present = np.pad(sample.targets[:, place], ((0, 1), (0, 0)), constant_values=True)
+            errors, weights = weigher.weigh(market.split(residuals, present[:-1]), present)
+            news[:, ~sample.sources[sources, place]] = 0
+        limit = LARGEST_SOURCE / np.sqrt(first.weights[place])
         instrument = np.minimum(news, limit)
         np.maximum(instrument, -limit, out=instrument)
-        slope += (instrument * x.T[columns]) @ weights.T
-        scores[0] += instrument @ errors.T
+        flat = instrument.reshape(len(columns), -1)
+        slope += (flat * x[columns]) @ weights.T
+        scores[0] += flat @ errors.T
         for score, sign in zip(scores[1:], signs[:, place], strict=True):
-            score += instrument @ (errors * sign).T
-        instrument, news = (part.reshape(lags, len(sources), -1) for part in (instrument, news))
+            score += flat @ (errors * sign).T
         if robust:
             sandwich.add(instrument, errors, news, weights)
         else:
             sandwich.add(instrument, np.sqrt(weights))
     slope = (slope * units).reshape(lags, -1, coins + 1)
-    dispersion = weigher.squares / sample.n + (sandwich.fitted**2).sum(axis=0)
+    if isinstance(first, RaggedFit):  # an untested pair gets harmless numbers until it is blanked
+        untested = np.pad(~first.tested[sources], ((0, 0), (0, 1)))
+        slope[:, untested], sandwich.total[..., untested] = 1, np.eye(lags)[..., None]
+    dispersion = weigher.squares / weigher.steps + (sandwich.fitted**2).sum(axis=0)
     if robust:
         meat = moderated(sandwich.total, np.abs(slope) * dispersion, sample.n)
     else:
         meat = sandwich.total * dispersion
-    gain = market.sizes / (slope * weigher.unclipped / sample.n)
-    meat *= gain * gain[:, None] * sample.n / np.r_[first.df, first.df.mean()]
+    gain = market.sizes / (slope * (1 - weigher.clipped / weigher.steps))
+    if isinstance(first, RaggedFit):
+        gain[..., :-1] *= first.own_gain[sources]
+    freedom = first.df / weigher.steps[:-1]
+    meat *= gain * gain[:, None] / np.r_[freedom, freedom.mean()]
     moves = scores.reshape(-1, *gain.shape) * gain
     return Step(sources, units.reshape(lags, -1, 1), start, moves[0], meat, moves[1:])
