@@ -1,28 +1,23 @@
 # %% [markdown]
-# # The manuscript as an archive that compiles alone
-# The prose, with this study's number macros, tables, figures and captions.
+# # The report or the replication, as an archive that compiles alone
 
 # %%
 from pathlib import Path
 
+from lagnet.analyses.settings import General
 from lagnet.pipeline.archive import write_archive
 from lagnet.pipeline.job import current_job
 from lagnet.pipeline.paths import HOME
-from lagnet.report.findings import read_json
-from lagnet.report.latex import escape, macros
+from lagnet.pipeline.quoted import add_study
+from lagnet.report.manuscript import shipped_manuscript
+from lagnet.report.nouns import Noun
+from lagnet.report.quotable import Quotable
+from lagnet.report.sources import read_source
 
 job = current_job("manuscript")
-files = {name: (HOME / "paper" / name).read_bytes() for name in job.arguments["prose"]}
+general, results = job.settings(General), Quotable()
 
 # %%
-for folder in "figures", "tables":
-    files |= {f"{folder}/{path.name}": path.read_bytes() for path in map(Path, job.input[folder])}
-for path in job.input["captions"]:
-    for name, caption in read_json(path).items():
-        files[f"captions/{name}.tex"] = escape(caption or "Left out.").encode()
-stages = {Path(path).stem: read_json(path) for path in job.input["numbers"]}
-stages["study"] = {"status": "done", "numbers": job.arguments["study"]}
-files["numbers.tex"] = "".join(macros(*stage) for stage in stages.items()).encode()
-
-# %%
-write_archive(job.output["archive"], files)
+add_study(results, job.study, general, map(Path, job.input["quoted"]), prefix="")
+source = read_source(HOME / "paper" / f"{general.document}.tex")
+write_archive(job.output["archive"], shipped_manuscript(source, results, Noun.of(general.series)))

@@ -1,6 +1,8 @@
 # Each stage's target, figures and tables; then the provenance, the manuscript and the paper.
 
 from lagnet.pipeline.code_hash import module_file
+from lagnet.pipeline.paths import PACKAGE
+from lagnet.pipeline.quoted import FACTS
 from lagnet.pipeline.wiring import main_outputs
 
 
@@ -76,7 +78,7 @@ for name, declared in WIRING.stages.items():
             group:
                 "exhibits"
             params:
-                settings=settings(drawer=drawer, simulated=declared.simulated),
+                settings=settings("series", drawer=drawer, simulated=declared.simulated),
                 files=named_files,
             resources:
                 mem_mb=memory(),
@@ -120,26 +122,22 @@ rule figures:
         [*EXHIBITS.values()],
 
 
-PROSE = sorted(
-    [*HOME.glob("paper/*.tex"), *HOME.glob("paper/*.bib"), *HOME.glob("paper/sections/*.tex")]
-)
-FACTS = {name: SOURCE == name for name in ("simulated", "published", "binance")}
-FACTS |= {"name": STUDY.name, "threshold": GENERAL.threshold}
+PROSE = [HOME / "paper" / f"{GENERAL.document}.tex", *HOME.glob("paper/*.bib")]
+PROSE += HOME.glob("paper/sections/*.tex")
+CAPTIONS = [f"results/<study>/captions/{name}.json" for name in EXHIBITS if EXHIBITS[name]]
 
 
 rule submission:
     localrule: True
     input:
-        numbers=rules.numbers.input.stages,
+        quoted=[*rules.numbers.input.stages, *CAPTIONS],
         figures=[path for path in rules.figures.input if path.endswith(".pdf")],
-        tables=[path for path in rules.figures.input if path.endswith(".tex")],
-        captions=[f"results/<study>/captions/{name}.json" for name in EXHIBITS if EXHIBITS[name]],
     output:
         archive="paper/<study>.zip",
     log:
         "results/<study>/logs/submission.log",
     params:
-        settings=settings(prose=[p.relative_to(HOME / "paper").as_posix() for p in PROSE], study=FACTS),
+        settings=settings(*FACTS),
         files=named_files,
     shell:
         script("manuscript", uses=PROSE)
@@ -161,7 +159,7 @@ rule paper:
         mem_mb=memory(),
         runtime=minutes(),
     shell:
-        script("paper", uses=HOME.glob("paper/typst/*"))
+        script("paper", uses=PACKAGE.glob("report/typst/*"))
 
 
 main_outputs |= {

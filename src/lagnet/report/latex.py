@@ -1,8 +1,11 @@
-"""Findings as LaTeX: number macros and tables. Text is always escaped."""
+"""Findings as LaTeX, printed as a journal would print them. Text is always escaped."""
 
 import re
 import unicodedata
+from datetime import date
 from typing import Any
+
+from lagnet.report.nouns import Noun
 
 _WORDS = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "`": "asciigrave"}
 _WORDS |= {"<": "less", ">": "greater", '"': "quotedbl"}
@@ -15,15 +18,16 @@ _SYMBOLS = {
     **{char: f"{{{char}}}" for char in "[]*"},  # which a row's end would take as its own
     **{"–": "–", "\n": " ", "\t": " "},
 }
-_DIGITS = ["Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"]
+_LETTERS = {*map(chr, range(0xC0, 0x17F)), *"—‘’“”£"} - {*"ĦħĸĿŀŉŦŧ"}  # those that pdflatex has
+_COUNTS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
 def escape(text: str) -> str:
     """Text that prints as typed. A character that plain TeX fonts lack prints as its code point."""
     text = "".join(
         _SYMBOLS.get(char)
-        or (char if " " <= char <= "~" or "À" <= char <= "ÿ" else f"(U+{ord(char):04X})")
-        for char in text
+        or (char if " " <= char <= "~" or char in _LETTERS else f"(U+{ord(char):04X})")
+        for char in unicodedata.normalize("NFC", text)
     )
     return re.sub(r"([-,'])(?=\1)", r"\1{}", text)
 
@@ -31,7 +35,7 @@ def escape(text: str) -> str:
 def printed(value: Any, decimals: int | None = None) -> str:
     """A value as the paper prints it: to about three digits, unless `decimals` is given."""
     if value is None:
-        return "undefined"
+        return "--"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
@@ -46,38 +50,50 @@ def printed(value: Any, decimals: int | None = None) -> str:
     return f"{value:z,.{decimals}f}".replace("-", "$-$")
 
 
-def macros(stage: str, findings: dict[str, Any]) -> str:
-    r"""`\stageKeyName` for each number, and `\whenStageKeyName{if so}{if not}` for each truth.
-
-    Keys that end in `_share` or `_rate` print as percentages.
-    """
-    status = {"done": findings["status"] == "done", "reason": findings.get("reason", "")}
-    lines = []
-    for key, value in (status | findings.get("numbers", {})).items():
-        name = re.sub(r"\d", lambda d: _DIGITS[int(d[0])], key.title()).replace("_", "")
-        if isinstance(value, bool):
-            lines.append(rf"\newcommand{{\when{stage.title()}{name}}}[2]{{#{2 - value}}}")
-            continue
-        if key.endswith(("_share", "_rate")) and value is not None:
-            text = (
-                printed(100 * value, 2 if 0 < abs(value) < 0.02 else 1).removesuffix(".0") + r"\%"
-            )
-        else:
-            text = printed(value)
-        lines.append(rf"\newcommand{{\{stage}{name}}}{{{text}}}")
-    return "\n".join(lines) + "\n"
+def quoted(name: str, value: Any, decimals: int | None = None) -> str:
+    """A value in prose. Names that end in `_share` or `_rate` print as percentages."""
+    if isinstance(value, str) and re.fullmatch(r"\d{4}-(0\d|1[012])-[0-3]\d", value):
+        day = date.fromisoformat(value)
+        return f"{day.day}~{day:%B %Y}"
+    if isinstance(value, int | float) and name.endswith(("_share", "_rate")):
+        size = 100 * abs(value)
+        usual = 2 if 0 < size < 2 else 1 if size < 10 or 99 < size < 100 else 0
+        text = printed(100 * value, usual if decimals is None else decimals)
+        return (re.sub(r"\.0+$", "", text) if decimals is None else text) + r"\%"
+    if isinstance(value, float) and decimals is None and 0.1 <= abs(value) < 0.995:
+        decimals = 2
+    return printed(value, decimals)
 
 
-def tabular(table: dict[str, Any]) -> str:
+def p_value(p: float) -> str:
+    return "$p < 0.001$" if p < 0.001 else f"$p = {p:.{3 if p < 0.1 else 2}f}$"
+
+
+def counted(count: float, one: str, many: str, capital: bool = False) -> str:
+    """Such as "no edges", "one edge" and "25 edges"."""
+    number = _COUNTS[int(count)] if count in range(10) else printed(count)
+    return f"{number.capitalize() if capital else number} {one if count == 1 else many}".strip()
+
+
+def _reworded(cell: Any, noun: Noun) -> Any:
+    return noun.reword(cell, has_names=True) if isinstance(cell, str) else cell
+
+
+def tabular(table: dict[str, Any], noun: Noun) -> str:
     """A table as `Findings` stores it. A heading may be broken over lines by newlines."""
-    columns, rows, layout = table["columns"], table["rows"], table["layout"]
+    columns, layout = table["columns"], table["layout"]
+    rows = [
+        [_reworded(cell, noun) for cell in row]
+        for row in table["rows"]
+        if any(cell is not None for cell in row[1:] or row)
+    ]
     kinds = ""
     for k, name in enumerate(columns):
         if name in layout["widths"]:
             kinds += rf">{{\raggedright{{}}}}p{{{layout['widths'][name]}\linewidth}}"
         else:
-            kinds += "l" if all(isinstance(row[k], str | bool) for row in rows) else "r"
-    headings = [name.split("\n") for name in columns]
+            kinds += "l" if all(isinstance(row[k], str | bool | None) for row in rows) else "r"
+    headings = [noun.reword(name).split("\n") for name in columns]
     depth = max(map(len, headings))
     head = zip(*([""] * (depth - len(h)) + [*map(escape, h)] for h in headings), strict=True)
     body = [
@@ -88,8 +104,8 @@ def tabular(table: dict[str, Any]) -> str:
         for row in rows[: layout["most_rows"]]
     ]
     hidden = len(rows) - len(body)
-    if hidden or not rows:
-        note = f"and {hidden:,} more in the CSV file" if hidden else "none"
+    if hidden:
+        note = f"and {hidden:,} more in the CSV file"
         body.append([rf"\multicolumn{{{len(columns)}}}{{l}}{{\emph{{{note}}}}}"])
     top, rest = (
         "\n".join(" & ".join(row) + r" \tabularnewline" for row in part) for part in (head, body)

@@ -1,67 +1,37 @@
-"""Compile the manuscript: with TeX where it is installed, else with pandoc and Typst."""
+"""A manuscript and the results that it quotes, as files of plain LaTeX that compile alone."""
 
-import os
-import re
-import shutil
-import subprocess
-from pathlib import Path
+import json
 
-from lagnet.errors import InputError
+from lagnet.report.latex import escape
+from lagnet.report.nouns import Noun
+from lagnet.report.pruning import closing_list, pruned
+from lagnet.report.quotable import Quotable
+from lagnet.report.quoting import Quoter
+from lagnet.report.sources import TAG, Source
 
-PACKAGES = [
-    "lmodern",
-    "geometry",
-    "amsmath",
-    "graphicx",
-    "booktabs",
-    "natbib",
-    "caption",
-    "hyperref",
-]
-LAYOUT = "protect|centering|footnotesize|maketitle|appendix|biblio|setlength|clearpage|raggedright"
+BEGIN = r"\begin{document}"
+PLACES = "lines.json"  # in the archive: the file and line that each line of main.tex came from
 
 
-def has_tex() -> bool:
-    """Whether latexmk, pdflatex and every package of the manuscript are installed."""
-    if not all(map(shutil.which, ("latexmk", "pdflatex", "kpsewhich"))):
-        return False
-    found = subprocess.run(["kpsewhich", *(f"{p}.sty" for p in PACKAGES)], capture_output=True)
-    return found.returncode == 0
+def users_manuscript(source: Source, results: Quotable) -> dict[str, bytes]:
+    """Every name must have a value. Nothing of the prose is changed."""
+    quoter = Quoter(source, results, strict=True)
+    text = quoter.resolve(source.text)
+    if quoter.files:
+        text = text.replace(BEGIN, r"\usepackage{graphicx,booktabs,array}" + BEGIN, 1)
+    places = [source.place(line) for line in text.splitlines()]
+    files = {"main.tex": TAG.sub("", text).encode(), PLACES: json.dumps(places).encode()}
+    return files | quoter.files | _attachments(source)
 
 
-def compile_with_tex(folder: Path) -> Path:
-    if not has_tex():
-        raise InputError(
-            f"engine is latex, which needs latexmk, pdflatex and {', '.join(PACKAGES)}."
-        )
-    command = ["latexmk", "-pdf", "-interaction=nonstopmode", "-halt-on-error", "-Werror", "main"]
-    undated = os.environ | {"SOURCE_DATE_EPOCH": "0", "FORCE_SOURCE_DATE": "1"}
-    done = subprocess.run(command, cwd=folder, env=undated, capture_output=True, errors="replace")
-    if done.returncode:
-        log = (folder / "main.log").read_text(errors="replace")
-        causes = re.findall(
-            r"^(?:!|.*Warning: (?:Reference|Citation|Label)).*(?:\n.+){0,4}", log, re.M
-        )
-        raise RuntimeError("LaTeX failed:\n" + ("\n".join(causes) or done.stdout[-2000:]))
-    return folder / "main.pdf"
+def shipped_manuscript(source: Source, results: Quotable, noun: Noun) -> dict[str, bytes]:
+    """The report or the replication, in the study's words, without what has nothing to say."""
+    quoter, printed = Quoter(source, results, strict=False), Noun(*map(escape, vars(noun).values()))
+    text = quoter.resolve(printed.reword(TAG.sub("", source.text)))
+    preamble, _, body = text.partition(BEGIN)
+    body = pruned(body).replace(r"\omissions", closing_list(quoter.omissions))
+    return {"main.tex": (preamble + BEGIN + body).encode()} | quoter.files | _attachments(source)
 
 
-def compile_with_typst(folder: Path, support: Path) -> Path:
-    """`support` holds the Lua filter and the Typst template."""
-    import pypandoc
-    import typst
-
-    command = [
-        *(pypandoc.get_pandoc_path(), "main.tex", "--output=main.typ", "--wrap=none", "--verbose"),
-        *(f"--lua-filter={support / 'filter.lua'}", f"--template={support / 'template.typ'}"),
-    ]
-    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
-    # pandoc drops a command that it does not know, such as a misspelt number, with a mere note.
-    lost = re.findall(
-        rf".*(?:WARNING|Skipped '\\(?!{LAYOUT})).*",
-        done.stderr,
-    )
-    if done.returncode or lost:
-        raise RuntimeError("pandoc failed:\n" + ("\n".join(lost) or done.stderr))
-    typst.compile(folder / "main.typ", folder / "main.pdf", ignore_system_fonts=True, timestamp=0)
-    return folder / "main.pdf"
+def _attachments(source: Source) -> dict[str, bytes]:
+    return {name: file.read_bytes() for name, file in source.attachments.items()}

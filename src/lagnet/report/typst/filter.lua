@@ -37,12 +37,28 @@ function Blocks(blocks)
   return blocks
 end
 
--- The references come just before the appendix.
-function Header(header)
-  if header.identifier == "sec:appendix" then
-    local references = '#place.flush()\n#bibliography("references.bib", title: "References", style: "apa")'
-    return { block(references), block('#set heading(numbering: "A.1")\n#counter(heading).update(0)'), header }
-  elseif header.level == 1 then
-    return { block("#place.flush()"), header }  -- keeps figures in their own section
-  end
+
+-- `\appendix` and the bibliography reach this filter as headings with marked names.
+function Pandoc(document)
+  local files = (document.meta.bibliography or pandoc.List()):map(function(file)
+    return '"' .. pandoc.utils.stringify(file):gsub("%.bib$", "") .. '.bib",'
+  end)
+  local references = '#place.flush()\n#bibliography((' .. table.concat(files) .. '), title: "References", style: "apa")'
+  local marked = {
+    LAGNETappendix = '#set heading(numbering: "A.1")\n#counter(heading).update(0)',
+    LAGNETbibliography = references,
+    LAGNETprintbibliography = references,
+  }
+  return document:walk {
+    Header = function(header)
+      local code = marked[pandoc.utils.stringify(header)]
+      if code then return block(code) end
+    end,
+  }
+end
+
+-- An equation with a label is numbered, so that it can be referred to.
+function Math(math)
+  local label = math.text:match("\\label{([^}]*)}")
+  if label then return { inline('#[#set math.equation(numbering: "(1)")\n'), math, inline("]") } end
 end

@@ -1,5 +1,5 @@
-// The page for builds without TeX. It follows main.tex.
-#set page(paper: "a4", margin: (x: 0.885in, y: 1in), numbering: "1")
+// The page for builds without TeX. It follows the shipped documents.
+#set page(paper: "a4", margin: (x: 0.885in, y: 0.9in), numbering: "1")
 #set text(font: "New Computer Modern", size: 10pt, lang: "en", region: "gb")
 #set par(justify: true, first-line-indent: 1.2em, spacing: 0.65em)
 #set heading(numbering: "1.1")
@@ -15,8 +15,11 @@
 #show table: it => block(stroke: (y: 0.8pt), it)
 
 #align(center, par(justify: false, text(size: 17pt)[$title$]))
+#align(center, text(size: 12pt)[$for(author)$$author$$sep$, $endfor$])
 #v(1.5em)
+$if(abstract)$
 #pad(x: 2.5em, text(size: 9pt)[#align(center)[*Abstract*]
 $abstract$])
+$endif$
 
 $body$
