@@ -15,7 +15,10 @@ from lagnet.report.findings import read_json, write_json
 from lagnet.report.nouns import Noun
 
 job = current_job("exhibits")
-noun, result = Noun.of(job.settings(General).series), cache(lambda: load(job.input["result"], object))
+noun, result = (
+    Noun.of(job.settings(General).series),
+    cache(lambda: load(job.input["result"], object)),
+)
 
 # %%
 tables, captions, reasons = read_json(job.input["numbers"]).get("tables", {}), {}, {}

@@ -6,9 +6,8 @@
 from pathlib import Path
 
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.reference import save_reference
+from lagnet.pipeline.reference import record, save_reference
 
 job = current_job("snapshot")
-save_reference(
-    Path(job.input["provenance"]).parent, job.input.get("figures", []), job.input.get("paper")
-)
+findings = record(Path(job.input["provenance"]).parent)
+save_reference(job.study, findings, job.input.get("figures", []), job.input.get("paper"))

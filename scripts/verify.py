@@ -4,7 +4,7 @@
 
 # %%
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.reference import verify
+from lagnet.pipeline.reference import verify_study
 
 job = current_job("verify")
-verify(job.study, job.arguments["config"], job.threads)
+verify_study(job.study, job.arguments["config"], job.threads)

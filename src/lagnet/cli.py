@@ -1,4 +1,4 @@
-"""`lagnet run`: the shipped Snakefile, started in a folder of the user's choice."""
+"""The `lagnet` command. `run` starts the shipped Snakefile or a project's own."""
 
 import argparse
 import json
@@ -6,76 +6,111 @@ import logging
 import os
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from lagnet import __version__
 from lagnet.errors import InputError, listing
 from lagnet.pipeline.build import claim
-from lagnet.pipeline.paths import HOME
+from lagnet.pipeline.paths import HOME, is_project
+from lagnet.pipeline.study import optional_stages, shipped_studies
 from lagnet.pipeline.wiring import announce, refusing
+
+OWN_DATA = "prices", "returns", "capitalisation"
 
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="lagnet", description="From prices to networks and a paper.")
     top.add_argument("--version", action="version", version=f"lagnet {__version__}")
     commands = top.add_subparsers(dest="command", required=True)
-    inspect = commands.add_parser("inspect", help="show how a file or folder is read and screened")
-    inspect.add_argument("path", metavar="PATH")
-    inspect.add_argument(
-        "--kind", choices=["prices", "returns", "capitalisation"], default="prices"
-    )
-    inspect.add_argument("--study", metavar="FILE", help="a study file with settings to apply")
-    inspect.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE", help="settings")
     run = commands.add_parser(
         "run",
         usage="lagnet run [TARGET ...] [options] [snakemake's flags]",
-        help="build a study",
+        help="build a study, or the project in this folder",
         allow_abbrev=False,
-        description="Targets: all (the default), returns, networks, statistics, audit, estimators, "
-        "residuals, search, svar, trawl, numbers, figures, paper, submission, verify, snapshot.",
+        description="Targets: all (the default), returns, networks, statistics, claims, "
+        f"{', '.join(optional_stages())}, explore, numbers, figures, paper, submission, verify, "
+        "snapshot.",
     )
-    run.add_argument(
-        "--study",
-        metavar="NAME|FILE",
-        help="demo (default), crypto2021, crypto2022, crypto2023, crypto5m, published",
-    )
+    studies = ", ".join(name for name in shipped_studies() if name != "custom")
+    run.add_argument("--study", metavar="NAME|FILE", help=f"{studies} (default: demo)")
     run.add_argument("--data", metavar="DIR", help="the folder of raw inputs (default: data)")
-    own = run.add_mutually_exclusive_group()
-    own.add_argument("--prices", metavar="PATH", help="your prices: a file or a folder")
-    own.add_argument("--returns", metavar="PATH", help="your log returns")
-    run.add_argument("--capitalisation", metavar="PATH", help="your capitalisations")
+    _add_own_data(run)
     run.add_argument("--out", metavar="DIR", default=".", help="where to build (default: here)")
     run.add_argument("--slurm", action="store_true", help="submit the steps to a Slurm cluster")
+    run.add_argument("--given", help=argparse.SUPPRESS)  # how `verify` hands over a project's flags
+
+    inspect = commands.add_parser("inspect", help="show how a file or folder is read and screened")
+    inspect.add_argument("path", metavar="PATH")
+    kinds = ["prices", "returns", "capitalisation"]
+    inspect.add_argument("--kind", choices=kinds, default="prices")
+    inspect.add_argument("--study", metavar="FILE", help="a study file with settings to apply")
+    inspect.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE", help="settings")
+
+    init = commands.add_parser("init", help="start a project with a manuscript of your own")
+    init.add_argument("folder", metavar="DIR", type=Path)
+    _add_own_data(init)
+
+    names = commands.add_parser("names", help="list the results that a manuscript can quote")
+    names.add_argument("text", nargs="?", default="", help="only the names that contain this")
     return top
+
+
+def _add_own_data(command: argparse.ArgumentParser) -> None:
+    own = command.add_mutually_exclusive_group()
+    own.add_argument("--prices", metavar="PATH", help="your prices: a file or a folder")
+    own.add_argument("--returns", metavar="PATH", help="your log returns")
+    command.add_argument("--capitalisation", metavar="PATH", help="your capitalisations")
 
 
 def main() -> None:
     known, rest = parser().parse_known_args()
-    if known.command == "inspect":
+    with refusing():
+        if known.command == "run":
+            sys.exit(0 if _build(known, rest) else 1)
+        with suppress(BrokenPipeError):
+            print(_answer(parser().parse_args()), flush=True)
+
+
+def _answer(given: argparse.Namespace) -> str:
+    """Each command's module loads only when it is used."""
+    if given.command == "inspect":
         from lagnet.pipeline.inspection import inspect_path
 
-        with refusing():
-            known = parser().parse_args()
-            return print(inspect_path(known.path, known.kind, known.study, known.config))
-    options = {key: value for key, value in vars(known).items() if value is not None}
-    del options["command"]
-    if options.pop("slurm"):
+        return inspect_path(given.path, given.kind, given.study, given.config)
+    if given.command == "names":
+        from lagnet.pipeline.names import listed_names
+
+        return listed_names(given.text)
+    from lagnet.pipeline.init import init_project
+
+    data = {key: Path(path).expanduser() for key in OWN_DATA if (path := getattr(given, key))}
+    return init_project(given.folder.expanduser(), data)
+
+
+def _build(given: argparse.Namespace, rest: list[str]) -> bool:
+    flags = {key: path for key in ("study", "data", *OWN_DATA) if (path := getattr(given, key))}
+    out, origin, home = Path(given.out).expanduser().absolute(), Path.cwd(), HOME
+    if given.slurm:
         rest = [*rest, "--profile", str(HOME / "workflow/profiles/slurm")]
-    out = Path(options.pop("out")).expanduser().absolute()
+    if flags.keys() <= {"data"} and is_project(out):
+        flags = {key: str(Path(path).expanduser().absolute()) for key, path in flags.items()}
+        origin = home = out
+    elif flags.keys() <= {"data"} and is_project(origin):
+        raise InputError("A project builds in its own folder, so it takes no --out.")
     # Through the environment, since --config would parse a path as YAML and is the user's to give.
-    os.environ["LAGNET_OPTIONS"] = json.dumps({"config": options, "origin": str(Path.cwd())})
-    try:
-        sys.exit(0 if run(out, rest) else 1)
-    except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    os.environ["LAGNET_OPTIONS"] = given.given or json.dumps(
+        {"config": flags, "origin": str(origin)}
+    )
+    return run(home / "Snakefile", out, rest)
 
 
-def run(out: Path, arguments: list[str]) -> bool:
+def run(snakefile: Path, out: Path, arguments: list[str]) -> bool:
     from snakemake.cli import args_to_api, parse_args
     from snakemake.utils import available_cpu_count
 
-    ours = ["--scheduler", "greedy", "--snakefile", str(HOME / "Snakefile"), f"--directory={out}"]
+    ours = ["--scheduler", "greedy", "--snakefile", str(snakefile), f"--directory={out}"]
     # The last of our flags takes no value, so the user's targets can follow it.
     snakemake, args = parse_args([*ours, "--rerun-incomplete", *arguments])
     if args.cores is None and args.jobs is None:
@@ -125,7 +160,8 @@ class Progress(logging.Filter):
         if len(logs) > 1:  # with a log of the cluster's, the job could not reach the terminal
             _say(logs[0].read_text(encoding="utf-8").partition("\n")[2].rstrip())
         if self.names.pop(job["jobid"], None):
-            _say(f"The step {job['rule_name']} failed. Log: {listing(map(Path.absolute, logs))}")
+            where = f" Log: {listing(map(Path.absolute, logs))}" if logs else ""
+            _say(f"The step {job['rule_name']} failed.{where}")
 
 
 def _say(line: str) -> None:

@@ -1,20 +1,17 @@
 # The study, and the helpers that every rule is wired with. They are in lagnet/pipeline/wiring.py.
 
-import json
-import os
 from pathlib import Path
 
 from lagnet.analyses.networks.settings import NetworkSettings
 from lagnet.analyses.settings import General
 from lagnet.pipeline.paths import HOME
-from lagnet.pipeline.study import load_study, optional_stages
+from lagnet.pipeline.study import command_line, load_study, optional_stages
 from lagnet.pipeline.wiring import Wiring, memory, minutes, refusing
 
 # The flags of `lagnet run`. As a module, the workflow has only the config that it is given.
-FLAGS = json.loads(os.environ.get("LAGNET_OPTIONS", "{}"))
-given = config | (FLAGS.get("config", {}) if workflow.modifier.is_main_snakefile() else {})
+flags, origin = command_line(workflow.workdir_init)
 with refusing():
-    STUDY = load_study(given, Path(FLAGS.get("origin", workflow.workdir_init)))
+    STUDY = load_study(config | (flags if workflow.modifier.is_main_snakefile() else {}), origin)
 
 GENERAL = STUDY[General]
 SOURCE = GENERAL.origin

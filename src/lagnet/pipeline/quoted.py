@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from lagnet.analyses.settings import General
 from lagnet.report.nouns import Noun
@@ -26,6 +27,11 @@ def add_study(
             results.add_findings(file, prefix + file.stem, prefix, noun)
         else:
             results.add_figures(file, Path("figures", study), prefix, noun)
+
+
+def general_settings(settings: dict[str, Any]) -> General:
+    """The `FACTS` of a study, from all its settings."""
+    return General(**{key: settings[key] for key in FACTS})
 
 
 def add_step(results: Quotable, folder: Path) -> None:

@@ -23,13 +23,16 @@ LOCAL = "data", "engine", "download"  # settings that differ by machine, and cha
 def record(results: Path) -> dict[str, Any]:
     """A build's findings by stage, and what it was built from, with no path of its machine."""
     provenance = read_json(results / "provenance.json")
-    inputs = {entry["file"].split("/", 1)[-1]: entry["sha256"] for entry in provenance["inputs"]}
     stages = {
         path.stem: shortened(read_json(path)) for path in sorted(results.glob("numbers/*.json"))
     }
-    settings = {key: value for key, value in provenance["config"].items() if key not in LOCAL}
-    return stages | {
-        "origin": {"inputs": inputs, "settings": _pathless(settings, provenance["files"])}
+    settings = portable_settings(provenance["config"], provenance["files"])
+    return stages | {"origin": {"inputs": checksums(provenance), "settings": settings}}
+
+
+def checksums(manifest: dict[str, Any]) -> dict[str, str]:
+    return {
+        entry["file"].split("/", 1)[-1]: entry["sha256"] for entry in manifest.get("inputs", [])
     }
 
 
@@ -46,10 +49,11 @@ def shortened(findings: dict[str, Any]) -> dict[str, Any]:
     return findings | ({"tables": tables} if tables else {})
 
 
-def _pathless(settings: Any, files: list[str]) -> Any:
-    """A file counts by its checksum among the inputs, and not by where it lies."""
+def portable_settings(settings: Any, files: list[str]) -> Any:
+    """The settings that matter to a number. A file counts by its checksum, and not by its place."""
     if isinstance(settings, dict):
-        return {key: _pathless(value, files) for key, value in settings.items()}
+        kept = (key for key in settings if key not in LOCAL)
+        return {key: portable_settings(settings[key], files) for key in kept}
     return "(a file)" if settings in files else settings
 
 
@@ -99,10 +103,11 @@ def compare(reference: dict[str, Any], rebuilt: dict[str, Any]) -> tuple[list[st
     return lines + [f"  {line}" for line in moved], len(moved)
 
 
-def save_reference(results: Path, figures: list[str], paper: str | None) -> None:
-    """Replace the reference of the study in `results`, under the working folder."""
-    numbers, pictures = (Path(kind, "reference", results.name) for kind in ("paper", "figures"))
-    findings = record(results)
+def save_reference(
+    name: str, findings: dict[str, Any], figures: list[str], paper: str | None
+) -> None:
+    """Replace the reference of a study or a manuscript, under the working folder."""
+    numbers, pictures = (Path(kind, "reference", name) for kind in ("paper", "figures"))
     for old in *numbers.glob("*.json"), *pictures.glob("*.png"):
         old.unlink()
     numbers.mkdir(parents=True, exist_ok=True)
@@ -115,22 +120,56 @@ def save_reference(results: Path, figures: list[str], paper: str | None) -> None
         shutil.copy(paper, numbers.parent)
 
 
-def verify(study: str, settings: dict[str, Any], cores: int) -> None:
+def verify_study(study: str, settings: dict[str, Any], cores: int) -> None:
     """Rebuild a study's numbers in a clean folder, and print how they differ from its reference."""
-    folders = (root / "paper/reference" / study for root in (Path(), HOME))
-    if not (folder := next((f for f in folders if (f / "origin.json").is_file()), None)):
-        raise InputError(
-            f"The study {study} has no reference. Make one with the target `snapshot`."
-        )
-    reference = {path.stem: read_json(path) for path in sorted(folder.glob("*.json"))}
+    folder = _reference(f"The study {study}", study, Path(), HOME)
     with tempfile.TemporaryDirectory() as clean:
         file = Path(clean, f"{study}.yaml")
         file.write_text(json.dumps(settings, ensure_ascii=False), encoding="utf-8")
-        options = "--study", str(file), "--out", clean, "--cores", str(cores)
-        command = [sys.executable, "-P", "-m", "lagnet", "run", "numbers", *options]
-        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-            raise InputError(f"The rebuild of {study} failed, for the reason above.")
-        lines, moved = compare(reference, record(Path(clean, "results", study)))
+        _rebuild(cores, "--study", file, "--out", clean)
+        _judge(folder, record(Path(clean, "results", study)))
+
+
+def verify_project(settings: dict[str, Any], cores: int) -> None:
+    """The same for the numbers behind the manuscript of the project in the working folder."""
+    folder = _reference("The project", "main", Path())
+    options = json.dumps({"config": settings, "origin": str(Path.cwd())})
+    with tempfile.TemporaryDirectory() as clean:
+        built = "results", "figures", ".snakemake", "paper"
+        Path(clean, "paper").mkdir()
+        for entry in *Path().iterdir(), *Path("paper").iterdir():
+            if str(entry) not in (*built, "paper/main.pdf", "paper/main.zip"):
+                Path(clean, entry).symlink_to(entry.absolute())
+        _rebuild(cores, "--out", clean, "--given", options)
+        _judge(folder, read_json(Path(clean, "results/main/numbers.json")))
+
+
+def _reference(owner: str, name: str, *roots: Path) -> Path:
+    for folder in (root / "paper/reference" / name for root in roots):
+        if (folder / "origin.json").is_file():
+            return folder
+    raise InputError(f"{owner} has no reference. Make one with the target `snapshot`.")
+
+
+def _rebuild(cores: int, *arguments: str | Path) -> None:
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "lagnet",
+        "run",
+        "numbers",
+        *arguments,
+        "--cores",
+        str(cores),
+    ]
+    if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+        raise InputError("The rebuild failed, for the reason above.")
+
+
+def _judge(folder: Path, rebuilt: dict[str, Any]) -> None:
+    reference = {path.stem: read_json(path) for path in sorted(folder.glob("*.json"))}
+    lines, moved = compare(reference, rebuilt)
     print(*lines, sep="\n", flush=True)
     if moved:
-        raise InputError(f"The study {study} does not reproduce {folder}.")
+        raise InputError(f"The rebuild does not reproduce {folder}.")

@@ -24,7 +24,7 @@ def run(job: Job, log: Path, snakemake_records: Path) -> None:
     paths = (
         p for given in job.input.values() for p in ([given] if isinstance(given, str) else given)
     )
-    inputs = {path: sha256(path) for path in paths}
+    inputs = {path: sha256(path) for path in paths if Path(path).is_file()}
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=log.parent) as scratch:
         meant = job.redirect(Path(scratch))
         running.append(job)

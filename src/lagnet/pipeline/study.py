@@ -1,5 +1,7 @@
 """A study's settings: its file, then the command line, checked against the stages' models."""
 
+import json
+import os
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -51,6 +53,12 @@ def optional_stages() -> list[str]:
 
 def shipped_studies() -> dict[str, Path]:
     return {file.stem: file for file in sorted(HOME.glob("config/*.yaml"))}
+
+
+def command_line(folder: Path) -> tuple[dict[str, Any], Path]:
+    """The settings among the flags of `lagnet run`, and where relative paths count from."""
+    options = json.loads(os.environ.get("LAGNET_OPTIONS", "{}"))
+    return options.get("config", {}), Path(options.get("origin", folder))
 
 
 def load_study(overrides: dict[str, Any], origin: Path) -> Study:

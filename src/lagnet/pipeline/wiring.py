@@ -20,6 +20,7 @@ from lagnet.pipeline.raw_files import files_of, fingerprint
 from lagnet.pipeline.study import Study
 
 main_outputs: dict[str, str] = {}  # paths by label, which the command line names when it ends
+loaded: dict[str, "Wiring"] = {}  # by study
 
 
 @contextmanager
@@ -57,6 +58,7 @@ class Wiring:
     def __post_init__(self) -> None:
         backend = self.workflow.workflow_settings.persistence_backend
         self.build = Build(self.study.name, str(backend).lower())
+        loaded[self.study.name] = self
         os.environ["LAGNET_PYTHON"] = sys.executable  # so that no command holds a machine's path
 
     def stage(
@@ -163,13 +165,18 @@ class Wiring:
                 portable(general.prices or general.returns or f"{general.source} data")
             )
 
-    def finish(self, succeeded: bool) -> None:
-        """After the last job: remove what is out of date, and name what was built."""
-        made = {str(path) for job in self.workflow.dag.jobs for path in job.output}
-        whole = succeeded and any(job.rule.name == "all" for job in self.workflow.dag.jobs)
+    def tidy(self, succeeded: bool) -> set[str]:
+        """Remove what is out of date, and return the build's outputs."""
+        jobs, paper = self.workflow.dag.jobs, f"paper/{self.study.name}.pdf"
+        made = {str(path) for job in jobs for path in job.output}
+        whole = succeeded and any(job.rule.name == "all" and paper in job.input for job in jobs)
         self.build.finish(portable(self.study.as_file()), made if whole else None)
-        if succeeded:
-            announce(lambda path: any(output.startswith(path) for output in made))
+        return made
+
+    def finish(self, succeeded: bool) -> None:
+        """After the last job: tidy up, and name what was built."""
+        made = self.tidy(succeeded)
+        announce(lambda path: succeeded and any(output.startswith(path) for output in made))
 
 
 def portable(value: Any) -> Any:

@@ -78,12 +78,16 @@ def compile_with_typst(folder: Path) -> Path:
     if done.returncode or lost:
         _refuse(folder, "Without TeX, pandoc", lost or [done.stderr])
     try:
-        typst.compile(folder / "main.typ", folder / "main.pdf", ignore_system_fonts=True, timestamp=0)
+        typst.compile(
+            folder / "main.typ", folder / "main.pdf", ignore_system_fonts=True, timestamp=0
+        )
     except typst.TypstError as error:
         words = re.findall(r"`<?([^`>]+)>?`|[/\\]([^/\\)]+)\)", error.message)
         lines = enumerate(text.splitlines(), 1)
         found = (k for k, line in lines if any(a in line if a else b in line for a, b in words))
-        _refuse(folder, "Without TeX, Typst", [error.message + "".join(f", line {k}" for k in found)])
+        _refuse(
+            folder, "Without TeX, Typst", [error.message + "".join(f", line {k}" for k in found)]
+        )
     return folder / "main.pdf"
 
 

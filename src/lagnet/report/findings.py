@@ -73,4 +73,12 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, int | str):
+        return value
+    return (
+        None
+        if str(value) in ("NaT", "<NA>")
+        else str(value).removesuffix("+00:00").removesuffix(" 00:00:00")
+    )

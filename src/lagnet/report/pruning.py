@@ -21,7 +21,9 @@ def pruned(body: str) -> str:
     pieces = (piece for part in _FLOAT.split(body) for piece in _STRUCTURE.split(part))
     sentences = (sentence or "" for piece in pieces for sentence in _SENTENCE.split(piece))
     body = "".join(sentence for sentence in sentences if MISSING not in sentence)
-    body = re.sub(r"\\paragraph\{[^}]*\}\s*(?=\\(?:paragraph|section|begin\{(?:fig|tab)))", "", body)
+    body = re.sub(
+        r"\\paragraph\{[^}]*\}\s*(?=\\(?:paragraph|section|begin\{(?:fig|tab)))", "", body
+    )
     return re.sub(r"\n\s*\n\s*", "\n\n", re.sub(r"\\item\s*(?=\\item|\\end)", "", body))
 
 

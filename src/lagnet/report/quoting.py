@@ -101,7 +101,8 @@ class Quoter:
             return condition in self.results.exhibits or bool(self._value(condition))
         try:
             sides = [
-                self._value(s) if _NAME.match(s) else float(s) for s in (left.strip(), right.strip())
+                self._value(s) if _NAME.match(s) else float(s)
+                for s in (left.strip(), right.strip())
             ]
             return None not in sides and COMPARISONS[sign](*sides)
         except (TypeError, ValueError) as error:

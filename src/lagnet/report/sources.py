@@ -67,7 +67,9 @@ def _inlined(source: Source, file: Path, chain: tuple[Path, ...]) -> str:
         text = _inlined(source, part, (*chain, file))
         if match["command"] == "include":
             return rf"\clearpage {text}\clearpage "
-        return re.sub(r"(?:(?<!\\)%)?(\x01\d+\x02)\n$", r"\1 ", text)  # its last line ends no paragraph
+        return re.sub(
+            r"(?:(?<!\\)%)?(\x01\d+\x02)\n$", r"\1 ", text
+        )  # its last line ends no paragraph
 
     return _INPUT.sub(included, _COMMENT.sub(lambda m: "%" if m["comment"] else m[0], tagged))
 
