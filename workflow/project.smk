@@ -94,12 +94,6 @@ rule verify:
         PAPER.script("project_verify")
 
 
-rule all:
-    default_target: True
-    input:
-        "paper/main.pdf",
-
-
 PAPER.inspect()
 main_outputs.clear()
 main_outputs |= {"LaTeX source": "paper/main.zip", "Paper": "paper/main.pdf"}

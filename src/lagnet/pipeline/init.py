@@ -67,7 +67,7 @@ def _requirement() -> str:
     if not origin:
         return f"lagnet=={__version__}\n"
     return (
-        f"# This is lagnet=={__version__}, from a place on one machine. For co-authors and CI, give an\n"
-        "# address that they can reach: lagnet @ git+https://HOST/PATH@COMMIT\n"
+        f"# This is lagnet=={__version__}, from a place on one machine. For co-authors and CI,\n"
+        "# give an address that they can reach: lagnet @ git+https://HOST/PATH@COMMIT\n"
         f"lagnet @ {origin['url']}\n"
     )

@@ -84,7 +84,8 @@ class Project:
         for study, wiring in self.studies.items():
             for stage, declared in wiring.stages.items():
                 names += [f"{study}.{part}" for part in declared.figures + declared.tables]
-                names += [f"{study}.{stage}.{last}"] if "." in name else []
+                if name.count(".") > 1 or name.startswith(f"{stage}."):
+                    names.append(f"{study}.{stage}.{last}")
         return names
 
     def quoted(self, _: Any) -> dict[str, list[str]]:

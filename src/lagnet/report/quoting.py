@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any
 
 from lagnet.errors import InputError
 from lagnet.report import latex
@@ -83,14 +83,14 @@ class Quoter:
         if (value := self._value(key)) is None:
             if self.strict:
                 why = self.results.why_absent(key) or "The data does not define it."
-                self._refuse(rf"{key} has no value. {why} Guard it with \when{{{key}}}.")
+                raise self._error(rf"{key} has no value. {why} Guard it with \when{{{key}}}.")
             return MISSING
         if name != "result" and isinstance(value, str):
-            self._refuse(rf"\{name} needs a number, but {key} is text.")
+            raise self._error(rf"\{name} needs a number, but {key} is text.")
         if name == "counted":
             return latex.counted(value, *groups[1:], capital=bool(match["star"]))
         if option and not option.isdigit():
-            self._refuse(rf"\{name}[{option}] takes a number of decimals.")
+            raise self._error(rf"\{name}[{option}] takes a number of decimals.")
         decimals = int(option) if option else None
         return latex.p_value(value) if name == "pvalue" else latex.quoted(key, value, decimals)
 
@@ -99,20 +99,19 @@ class Quoter:
         left, sign, right = [*re.split("(<=|>=|!=|<|>|=)", condition, maxsplit=1), "", ""][:3]
         if not sign:
             return condition in self.results.exhibits or bool(self._value(condition))
+        sides = [self._operand(side.strip()) for side in (left, right)]
+        return None not in sides and COMPARISONS[sign](*sides)
+
+    def _operand(self, text: str) -> float | None:
+        value = self._value(text) if _NAME.match(text) else text
         try:
-            sides = [
-                self._value(s) if _NAME.match(s) else float(s)
-                for s in (left.strip(), right.strip())
-            ]
-            return None not in sides and COMPARISONS[sign](*sides)
-        except (TypeError, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
-        self._refuse(f"{condition} does not compare two numbers.")
+            return None if value is None else float(value)
+        except (TypeError, ValueError):
+            raise self._error(f"{text} is no number, so it cannot be compared.") from None
 
     def _value(self, key: str) -> Any:
         if self.strict and key not in self.results.values and self.results.why_absent(key) is None:
-            self._refuse(unknown(key, [*self.results.values, *self.results.exhibits]))
+            raise self._error(unknown(key, [*self.results.values, *self.results.exhibits]))
         return self.results.values.get(key)
 
     def _float(self, kind: str, key: str, star: str, caption: str | None) -> str:
@@ -122,10 +121,12 @@ class Quoter:
                 self.omissions += [("figure", latex.escape(why))] if why else []
                 return ""
             if why is not None:
-                self._refuse(rf"{key} has nothing to show. {why} Guard it with \when{{{key}}}.")
+                raise self._error(
+                    rf"{key} has nothing to show. {why} Guard it with \when{{{key}}}."
+                )
             if exhibit:
-                self._refuse(rf"{key} is shown with \{exhibit.kind}, not \{kind}.")
-            self._refuse(unknown(key, [*self.results.exhibits]))
+                raise self._error(rf"{key} is shown with \{exhibit.kind}, not \{kind}.")
+            raise self._error(unknown(key, [*self.results.exhibits]))
         labelled = rf"\caption{{{caption or latex.escape(exhibit.caption)}}}\label{{{kind}:{key}}}"
         if kind == "fig":
             self.files[file := f"figures/{key}.pdf"] = exhibit.content.read_bytes()
@@ -146,7 +147,7 @@ class Quoter:
                 depth += {"{": 1, "}": -1}.get(brace[0], 0)
                 if not depth:
                     return start + 1, brace.end()
-        self._refuse(rf"\{name} is written \{name}{'{...}' * ARGUMENTS[name]}.")
+        raise self._error(rf"\{name} is written \{name}{'{...}' * ARGUMENTS[name]}.")
 
-    def _refuse(self, problem: str) -> NoReturn:
-        raise InputError(f"{self.source.place(self._rest)}: {problem}")
+    def _error(self, problem: str) -> InputError:
+        return InputError(f"{self.source.place(self._rest)}: {problem}")

@@ -12,14 +12,15 @@ from lagnet.errors import LeftOut
 from lagnet.networks.metrics.degrees import ccdf, cross, lorenz
 from lagnet.networks.registry import PAPER_METHODS, TITLES
 from lagnet.report import style
-from lagnet.report.style import Drawing, notice, panels
+from lagnet.report.style import Drawing, panels
 
 MOST_LINES = 6000
+MEASURES = {"kl": ("KL divergence (nats)", 1e-3), "p": ("Spearman p-value", 1e-8)}  # label, floor
 
 
 def figure1_capitalisation(found: Statistics) -> Drawing:
     if not len(found.known_capitalisations):
-        raise LeftOut("This study has no capitalisation values.")
+        raise LeftOut("The study has no values of capitalisation.")
     figure, axes = panels(height=2.1)
     axes.loglog(*ccdf(found.known_capitalisations), "o", color=style.BLACK, markersize=2.2)
     axes.set(xlabel="Market capitalisation", ylabel="Share of coins at or above")
@@ -27,6 +28,7 @@ def figure1_capitalisation(found: Statistics) -> Drawing:
 
 
 def figure2_network(found: Statistics) -> Drawing:
+    _need_edges(found)
     figure, (drawing, bars) = panels(1, 2, height=3.7, width_ratios=[1.6, 1])
     adjacency, names = found.networks["var"], np.array(found.adjacencies.names)
     degree = adjacency.sum(axis=1)
@@ -49,6 +51,11 @@ def figure2_network(found: Statistics) -> Drawing:
         "and their edges are blue. The others lie on the ring, sized by out-degree. (b) "
         "Out-degrees, with self-loops.",
     )
+
+
+def _need_edges(found: Statistics) -> None:
+    if not cross(found.networks["var"]).any():
+        raise LeftOut("The VAR network has no edge between different coins.")
 
 
 def _draw(axes: Axes, links: np.ndarray, order: np.ndarray, names: np.ndarray) -> None:
@@ -102,6 +109,7 @@ def figure4_in_degree(found: Statistics) -> Drawing:
 
 
 def _degrees(found: Statistics, axis: int, name: str) -> Figure:
+    _need_edges(found)
     figure, (histogram, tails, shares) = panels(1, 3, height=2.55)
     degrees = {method: edges.sum(axis=axis) for method, edges in found.networks.items()}
     width = degrees["var"].max() // 40 + 1
@@ -117,10 +125,7 @@ def _degrees(found: Statistics, axis: int, name: str) -> Figure:
         shares.plot(
             np.linspace(0, 1, len(degree) + 1), lorenz(degree), **look, label=_label(found, method)
         )
-    if any(degree.any() for degree in degrees.values()):
-        tails.set(xscale="log", yscale="log", xlabel=name, ylabel="Share of coins at or above")
-    else:
-        notice(tails, "No network has an edge.")
+    tails.set(xscale="log", yscale="log", xlabel=name, ylabel="Share of coins at or above")
     tails.set_title("(b) Complementary distribution")
 
     if len(values := found.known_capitalisations):
@@ -147,59 +152,51 @@ def _label(found: Statistics, method: str) -> str:
 
 def figure5_surrogates(found: Statistics) -> Drawing:
     if not found.surrogates:
-        raise LeftOut("This figure needs the returns, which the authors did not publish.")
-    figure, both = panels(1, 2, height=2.8)
-    for axes, letter, method in zip(both, "ab", PAPER_METHODS[1:], strict=True):
-        effect = found.surrogates.effects[method]
+        raise LeftOut("The authors published their networks but not their prices.")
+    effects = {m: e for m, e in found.surrogates.effects.items() if not np.isnan(e.rates).all()}
+    if not effects:
+        raise LeftOut("There are too few pairs to map the rate of false positives.")
+    figure, (both,) = panels(1, len(effects), height=2.8, squeeze=False)
+    for axes, letter, (method, effect) in zip(both, "ab", effects.items(), strict=False):
         axes.set_title(f"({letter}) " + _label(found, method).replace(" (", "\n("))
-        if np.isnan(effect.rates).all():
-            notice(axes, "No cell has more than 10 pairs.")
-            continue
         mesh = axes.pcolormesh(effect.x_edges, effect.y_edges, effect.rates.T, vmin=0, vmax=1)
         axes.axvline(effect.x_median, color=style.RED, lw=0.9, ls="--")
         axes.axhline(effect.y_median, color=style.RED, lw=0.9, ls="--")
         axes.set(xlabel="Simultaneous correlation of i with k", ylabel="|t| of k on j in the VAR")
-    if any(axes.collections for axes in both):
-        figure.colorbar(mesh, ax=both, label="False-positive rate", format=PercentFormatter(1))
+    figure.colorbar(mesh, ax=both, label="False-positive rate", format=PercentFormatter(1))
     return Drawing(
         figure,
         "False-positive rates against the VAR network, under the classical test. For a target "
-        "j, k is its strongest VAR source (other than j itself in panel b). A cell shows the "
+        "j, k is its strongest VAR source (for transfer entropy, other than j). A cell shows the "
         "share of its pairs (i, j) with no VAR edge that have one in the other network, if it "
         "has more than 10 such pairs. Dashed lines are medians.",
     )
 
 
 def figure6_reduction(found: Statistics) -> Drawing:
-    figure, grid = panels(2, 2, height=4.1, sharex=True, sharey="row")
+    """Without capitalisations, only the first of the four panels can be drawn."""
+    _need_edges(found)
     curves = found.headline.curves
-    for (above, below), (by, name), letters in zip(
-        grid.T, ORDERS.items(), ("ac", "bd"), strict=True
-    ):
-        for method in found.networks:
-            look = style.line(method)
-            above.plot(
-                np.maximum(curves[Curve(method, by, "kl")], 1e-3),
-                **look,
-                label=_label(found, method),
-            )
-            below.plot(np.maximum(curves[Curve(method, by, "p")], 1e-8), **look)
-        below.axhline(0.05, color=style.BLACK, lw=0.6, ls=":", label="5% level")
-        above.set(title=f"({letters[0]}) Removal by {name}", yscale="log")
-        below.set(title=f"({letters[1]}) Removal by {name}", yscale="log", xlabel="Coins removed")
-        below.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-        for axes, measure in (above, "kl"), (below, "p"):
-            if all(np.isnan(curves[Curve(m, by, measure)][1:]).all() for m in found.networks):
-                axes.text(
-                    0.5, 0.75, "Undefined", ha="center", color=style.GREY, transform=axes.transAxes
-                )
-    grid[0, 0].set_ylabel("KL divergence (nats)")
-    grid[1, 0].set_ylabel("Spearman p-value")
+    sized = not np.isnan(curves[Curve("var", "degree", "p")][1:]).all()
+    size, letters = 2 if sized else 1, iter("abcd")
+    figure, grid = panels(size, size, 2.05 * size, sharex=True, sharey="row", squeeze=False)
+    for row, (measure, (label, floor)) in zip(grid, MEASURES.items(), strict=False):
+        row[0].set_ylabel(label)
+        for axes, (by, name) in zip(row, ORDERS.items(), strict=False):
+            for method in found.networks:
+                curve = np.maximum(curves[Curve(method, by, measure)], floor)
+                axes.plot(curve, **style.line(method), label=_label(found, method))
+            if measure == "p":
+                axes.axhline(0.05, color=style.BLACK, lw=0.6, ls=":", label="5% level")
+            axes.set(title=f"({next(letters)}) Removal by {name}", yscale="log")
+    for axes in grid[-1]:
+        axes.set_xlabel("Coins removed")
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     style.shared_legend(figure, 2)
+    below = " The lower panels give the p-value of their rank correlation with capitalisation."
     return Drawing(
         figure,
-        "Reduction of the classical networks, with degrees recomputed after each removal. "
-        "Above: the out-degrees' divergence from a random graph's. Below: the p-value of their "
-        "rank correlation with capitalisation. Values are drawn no lower than the foot of each "
-        "axis.",
+        "Reduction of the classical networks, with degrees recomputed after each removal. The "
+        f"KL divergence is that of the out-degrees from a random graph's.{below * sized} Values "
+        "are drawn no lower than the foot of each axis.",
     )

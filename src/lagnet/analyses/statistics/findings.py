@@ -133,12 +133,12 @@ def _statistics(numbers: dict[str, Any], methods: list[str]) -> Table:
     rows = [
         [text, *(numbers[f"{method}_{key}"] for method in methods)]
         for key, text in STATISTICS.items()
-        if f"var_{key}" in numbers
+        if f"var_{key}" in numbers and (numbers["has_size"] or not key.startswith("size_"))
     ]
     titles = [TITLES[method].replace(" ", "\n") for method in methods]
     return Table(
         pd.DataFrame(rows, columns=["Statistic", *titles], dtype=object),
-        "Network statistics under the classical test, and rank correlations with capitalisation.",
+        "Network statistics under the classical test. Each ρ is a rank correlation.",
     )
 
 
