@@ -15,7 +15,7 @@ from providers import Providers
 
 import lagnet
 from lagnet.io.download import client
-from lagnet.report.manuscript import has_tex
+from lagnet.report.engines import has_tex
 
 hypothesis.settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True)
 hypothesis.settings.load_profile("quick")

@@ -1,5 +1,6 @@
 """Progress bars with the time left, for steps that turn out to be long."""
 
+import sys
 import threading
 from typing import Any
 
@@ -13,4 +14,7 @@ class Progress(tqdm):
     monitor_interval = 0
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **{"delay": 3, "mininterval": 1, "leave": False} | options)
+        pause = {"delay": 3, "mininterval": 1}
+        if not sys.stderr.isatty():  # a log cannot redraw a line, so it gets few
+            pause = {"delay": 20, "mininterval": 20}
+        super().__init__(*arguments, **pause | {"leave": False} | options)

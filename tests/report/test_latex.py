@@ -1,53 +1,38 @@
-import shutil
-
 import networkx as nx
-import numpy as np
 import pandas as pd
 import pytest
-from pypdf import PdfReader
 
 from lagnet.io.graphml import write_graphml
 from lagnet.io.spreadsheets import write_csv
-from lagnet.pipeline.paths import HOME
-from lagnet.report import manuscript
-from lagnet.report.findings import Findings, Table, read_json
-from lagnet.report.latex import macros, printed, tabular
-
-TYPED = ["A_B&C%", r"\input{x}", "$x^2$~#", "[1]*", "<a|b>", "a--b", "@me", "//c", "Été"]
+from lagnet.report.latex import counted, p_value, printed, quoted
+from lagnet.report.nouns import Noun
 
 
-def compiled(folder, engine, preamble, body):
-    main = (HOME / "paper/main.tex").read_text().partition(r"\input{numbers}")[0]
-    (folder / "main.tex").write_text(
-        f"{main}{preamble}\\begin{{document}}\n{body}\n\\end{{document}}"
-    )
-    shutil.copy(HOME / "paper/references.bib", folder)
-    if engine == "latex":
-        pdf = manuscript.compile_with_tex(folder)
-    else:
-        pdf = manuscript.compile_with_typst(folder, HOME / "paper/typst")
-    return "".join(page.extract_text() for page in PdfReader(pdf).pages).replace(" ", "")
+def test_numbers_in_prose():
+    assert [counted(n, "edge", "edges") for n in (0, 1, 1200)] == [
+        "no edges",
+        "one edge",
+        "1,200 edges",
+    ]
+    assert [p_value(p) for p in (1e-9, 0.0351, 0.5)] == ["$p < 0.001$", "$p = 0.035$", "$p = 0.50$"]
+    shares = [quoted("x_share", share) for share in (0.0102, 0.05, 0.543, 0.9993)]
+    assert shares == [r"1.02\%", r"5\%", r"54\%", r"99.9\%"]
+    assert quoted("start", "2021-01-05") == "5~January 2021"
 
 
-def test_text_and_numbers_print_as_they_are(tmp_path, engine):
-    frame = pd.DataFrame({"Coin": TYPED, "Wrapped": "0.96, 7", "Value": np.nan})
-    numbers = {"hub": TYPED[0], "f1_share": 0.125, "wins": False}
-    Findings(numbers, {"t": Table(frame, "", widths={"Wrapped": 0.2})}).save(tmp_path / "f.json")
-    findings = read_json(tmp_path / "f.json")
-    body = (
-        r"(\xHub{}) \xFOneShare{} \whenXWins{won}{lost}" + "\n\n" + tabular(findings["tables"]["t"])
-    )
-
-    text = compiled(tmp_path, engine, macros("x", findings), body)
-
-    assert "(A_B&C%)12.5%lost" in text
-    for name in TYPED:
-        assert f"{name}0.96,7undefined" in text
-
-
-def test_a_misspelt_number_stops_the_build(tmp_path, engine):
-    with pytest.raises(RuntimeError, match="xMissing"):
-        compiled(tmp_path, engine, "", r"There are \xMissing{} edges.")
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["stock"], "Stocks: a stock's cross-stock edges, the stocks' sizes"),
+        (["series"], "Series: a series' cross-series edges, the series' sizes"),
+        (["equity"], "Equities: an equity's cross-equity edges, the equities' sizes"),
+        (["index", "indices"], "Indices: an index's cross-index edges, the indices' sizes"),
+    ],
+)
+def test_the_word_for_a_series(words, expected):
+    noun, kept = Noun.of(words), "COIN, Binance Coin, Bitcoin and returns.coins"
+    assert noun.reword("Coins: a coin's cross-coin edges, the coins' sizes") == expected
+    assert noun.reword(kept, has_names=True) == kept
 
 
 @pytest.mark.parametrize(

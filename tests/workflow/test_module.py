@@ -4,17 +4,10 @@ import subprocess
 import sys
 
 import pandas as pd
+from builds import follow_recipe
 
 from lagnet.market.simulate import simulate_market
-from lagnet.pipeline.paths import HOME
 
-MODULE = """
-module {name}:
-    snakefile: {snakefile!r}
-    config: {{"study": "{name}.yaml"}}
-
-use rule * from {name} as {name}_*
-"""
 OWN_RULE = """
 rule both:
     input: expand("results/{study}/networks/var/robust/edges.csv", study=["first", "second"])
@@ -28,8 +21,10 @@ def test_it_loads_twice_with_different_studies(tmp_path):
     for name, coins in studies.items():
         simulate_market(coins=coins, hours=300).prices.to_csv(tmp_path / f"{name}.csv")
         (tmp_path / f"{name}.yaml").write_text(f"prices: {name}.csv")
-    modules = [MODULE.format(name=name, snakefile=str(HOME / "Snakefile")) for name in studies]
-    (tmp_path / "Snakefile").write_text("".join([*modules, OWN_RULE]))
+    follow_recipe("projects.md", "Use the rules in another workflow", tmp_path)
+    first = (tmp_path / "Snakefile").read_text()
+    second = first.replace("first", "second").partition("onstart")[0]
+    (tmp_path / "Snakefile").write_text(first + second + OWN_RULE)
     command = [sys.executable, "-m", "snakemake", "both.txt", "--cores", "1"]
 
     subprocess.run(command, cwd=tmp_path, check=True)

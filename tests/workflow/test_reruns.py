@@ -10,14 +10,13 @@ import zipfile
 import jupytext
 import nbclient
 import pytest
-from builds import findings, lagnet_run
+from builds import copy_checkout, findings, lagnet_run
 
 from lagnet.market.simulate import simulate_market
-from lagnet.pipeline.paths import HOME
 
 STUDY = """\
 prices: my prices.csv
-leave_out: [estimators, residuals, search, svar, trawl]
+leave_out: [connectedness, estimators, leaders, residuals, search, svar, trawl]
 audit: {replicates: 19}
 engine: typst
 """
@@ -27,9 +26,7 @@ PAPER = {"submission", "paper", "all"}
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     root = tmp_path_factory.mktemp("a project")
-    for part in "src", "scripts", "workflow", "config", "paper":
-        shutil.copytree(HOME / part, root / part, ignore=shutil.ignore_patterns("*.pdf", "*.zip"))
-    shutil.copy(HOME / "Snakefile", root)
+    copy_checkout(root)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(root / "src"))
         (root / "out").mkdir()
@@ -83,7 +80,7 @@ def test_an_estimator_reruns_what_depends_on_it(project):
 
 
 def test_the_prose_reruns_only_the_paper(project):
-    assert planned_after_editing(project, "paper/sections/audit.tex") == PAPER
+    assert planned_after_editing(project, "paper/sections/findings.tex") == PAPER
 
 
 def test_results_without_snakemakes_records_are_not_trusted(project, tmp_path):
@@ -106,7 +103,7 @@ def test_snakemakes_report_has_the_figures_and_tables_with_captions(project):
     subprocess.run([*command, "--config", "study=trial.yaml"], cwd=project / "out", check=True)
     with zipfile.ZipFile(project / "out/r.zip") as report:
         page = report.read("r/report.html").decode()
-    for name in "figure2_network.png", "claims.csv", "The VAR network and its largest hubs":
+    for name in "figure2_network.png", "claims.csv", "Network statistics under the classical test":
         assert name in page
 
 

@@ -46,7 +46,7 @@ def printed(value: Any, decimals: int | None = None) -> str:
         return rf"${mantissa}\times 10^{{{int(power)}}}$"
     if decimals is None:
         whole = size == int(size)
-        decimals = 0 if whole else sum(size < limit for limit in (1000, 100, 1, 0.01))
+        decimals = 0 if whole else sum(size < limit for limit in (100, 10, 1, 0.01))
     return f"{value:z,.{decimals}f}".replace("-", "$-$")
 
 
