@@ -54,7 +54,8 @@ def test_text_and_numbers_print_as_they_are(tmp_path, engine, results):
     Figure().text(0.5, 0.5, "Picture").figure.savefig(tmp_path / "outside.pdf")
     body = r"""(\result{x.hub}) \result{x.hit_share} \when{x.wins}{won}
         {lost} \counted*{x.edges}{edge}{edges} \when{x.edges >= 1}{\when{empty}{full}{void}}{}
-        \verb|\result{x}| \begin{equation}\label{eq:a} a = 1 \end{equation} See \ref{eq:a} and \ref{tab:t}.
+        \verb|\result{x}| \begin{equation}\label{eq:a} a = 1 \end{equation}
+        See \ref{eq:a} and \ref{tab:t}.
         \includegraphics[width=2cm]{../outside}
         \tab{t}"""
     text = compiled(tmp_path, engine, users_manuscript(source(tmp_path, body), results))
@@ -99,7 +100,8 @@ def test_a_journals_class_and_own_commands_are_kept(tmp_path, results):
 
 
 def test_a_shipped_document_drops_what_has_nothing_to_say(tmp_path, results):
-    body = r"""A coin leads (Table~\ref{tab:empty}). Its Gini is \result{x.gini}. Table~\ref{tab:empty} is
+    body = r"""A coin leads (Table~\ref{tab:empty}). Its Gini is \result{x.gini}.
+        Table~\ref{tab:empty} is
         empty. The hub is \result{x.hub}. \tab{empty}\omitted{the rest}{Too short.}
         \paragraph{Nothing.} It is \result{x.gini}.
         \section{End}\omissions"""

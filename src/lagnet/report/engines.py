@@ -74,7 +74,8 @@ def compile_with_typst(folder: Path) -> Path:
     ]
     done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
     # pandoc drops a command that it does not know with a mere note.
-    lost = re.findall(rf"(?:WARNING.*|Skipped '\\(?!{LAYOUT})[\s\S]*?line \d+)", done.stderr)
+    notes = re.finditer(rf"WARNING.*|Skipped '\\(?!{LAYOUT})[\s\S]*?line \d+", done.stderr)
+    lost = [note[0] for note in notes]
     if done.returncode or lost:
         _refuse(folder, "Without TeX, pandoc", lost or [done.stderr])
     try:
