@@ -5,7 +5,7 @@ import re
 from lagnet.report.latex import counted
 from lagnet.report.quoting import MISSING
 
-_SENTENCE = re.compile(r"(?<=[.?])(\s+)(?=[A-Z\\\x03$]|\d)|(\n\s*\n)")
+_BETWEEN = re.compile(r"((?<=[.?])\s+(?=[A-Z\\\x03$\d])|\n\s*\n)")  # sentences
 _HEADING = re.compile(r"\\(?:paragraph|(?:sub)?section\*?)\{[^}]*\}(?:\\label\{[^}]*\})?\s*")
 _FLOAT = re.compile(r"(\\begin\{(?:figure|table)\}.*?\\end\{(?:figure|table)\})")
 _STRUCTURE = re.compile(
@@ -19,12 +19,19 @@ def pruned(body: str) -> str:
     body = re.sub(r"\\ref\{([^}]*)\}", lambda m: m[0] if m[1] in labels else MISSING, body)
     body = re.sub(rf"\s*\([^()]*{MISSING}[^()]*\)", "", body)
     pieces = (piece for part in _FLOAT.split(body) for piece in _STRUCTURE.split(part))
-    sentences = (sentence or "" for piece in pieces for sentence in _SENTENCE.split(piece))
-    body = "".join(sentence for sentence in sentences if MISSING not in sentence)
+    body = "".join(map(_whole_sentences, pieces))
     body = re.sub(
         r"\\paragraph\{[^}]*\}\s*(?=\\(?:paragraph|section|begin\{(?:fig|tab)))", "", body
     )
     return re.sub(r"\n\s*\n\s*", "\n\n", re.sub(r"\\item\s*(?=\\item|\\end)", "", body))
+
+
+def _whole_sentences(text: str) -> str:
+    parts, kept = [*_BETWEEN.split(text), ""], []
+    for sentence, space in zip(parts[::2], parts[1::2], strict=True):
+        ends_paragraph = space.count("\n") > 1
+        kept.append(space * ends_paragraph if MISSING in sentence else sentence + space)
+    return "".join(kept)
 
 
 def closing_list(omissions: list[tuple[str, str]]) -> str:
