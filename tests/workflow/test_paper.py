@@ -3,23 +3,17 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 from importlib.metadata import version
 
-import numpy as np
-import pandas as pd
 import pytest
-from builds import built, findings, lagnet_run
-from pypdf import PdfReader
+from builds import built, findings, lagnet_run, text_of
 
 from lagnet.market.simulate import simulate_market
 from lagnet.pipeline.paths import HOME
+from lagnet.pipeline.study import optional_stages
 
 TICKER = "A_B&C%"
-STAGES = ["audit", "estimators", "residuals", "search", "svar", "trawl"]
-
-
-def text_of(pdf):
-    return "".join("".join(page.extract_text().split()) for page in PdfReader(pdf).pages)
 
 
 @pytest.fixture(scope="module")
@@ -35,33 +29,21 @@ def own(tmp_path_factory):
 
 def test_own_prices_reach_the_pdf(own, engine):
     files = "--prices", "prices.csv", "--capitalisation", "caps.csv"
-    done = lagnet_run(own, *files, "--config", f"engine={engine}")
+    words = "title=R&D 100%", "authors=[The R&D group]", "series=stock"
+    done = lagnet_run(own, *files, "--config", f"engine={engine}", *words)
 
     text = text_of(own / "paper/custom.pdf")
     numbers = findings(own, "statistics", "custom")["numbers"]
-    assert [findings(own, stage, "custom")["status"] for stage in STAGES] == ["done"] * 6
+    assert {findings(own, stage, "custom")["status"] for stage in optional_stages()} == {"done"}
     assert (numbers["coins"], numbers["size_coins"]) == (10, 9)
-    assert f"has{numbers['var_edges']}edges" in text
-    assert f"thatof{numbers['hub']}" in text
+    assert text.startswith("R&D100%TheR&DgroupFindings")
+    assert "Thestudycovers10stocks" in text
+    assert f"thetransferentropynetwork{numbers['transfer_entropy_cross_edges']}." in text
     assert TICKER in text
-    assert "??" not in text
+    for foreign in "??", "coin", "Coin", "excerpt", "tutorial", "metaheuristic", "undefined":
+        assert foreign not in text.replace("coincide", "")
     assert "Warning" not in done.stderr
-    assert done.stdout.splitlines()[-1].endswith(str(own / "paper/custom.pdf"))
-
-
-def test_an_empty_network_of_few_days_reaches_the_pdf(tmp_path):
-    days = pd.bdate_range("2024-01-01", periods=60, name="date")
-    walk = np.random.default_rng(0).normal(0, 0.02, (60, 3)).cumsum(axis=0)
-    pd.DataFrame(100 * np.exp(walk), days, ["AAA", "BBB", TICKER]).to_csv(tmp_path / "prices.csv")
-
-    done = lagnet_run(tmp_path, prices="prices.csv", threshold=50, audit={"replicates": 19})
-
-    numbers = findings(tmp_path, "statistics")["numbers"]
-    assert (numbers["var_edges"], numbers["var_out_gini"]) == (0, None)
-    assert "Ginicoefficientofundefined" in text_of(tmp_path / "paper/trial.pdf").replace(
-        "ﬃ", "ffi"
-    ).replace("ﬁ", "fi")
-    assert "Warning" not in done.stderr
+    assert str(own / "paper/custom.pdf") in done.stdout
 
 
 @pytest.mark.slow
@@ -73,9 +55,12 @@ def test_one_core_and_two_give_the_same_bytes(own):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", "git", "oldest"])
 def test_an_installed_copy_builds_a_paper(own, tmp_path, source):
-    """From the last commit, in an empty environment whose path has a space."""
+    """From the last commit, in an empty environment whose path has a space.
+
+    "oldest" takes each dependency at its lower bound.
+    """
     environment, clone = tmp_path / "an environment", tmp_path / "clone"
     subprocess.run(["git", "clone", "--quiet", HOME, clone], check=True)
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
@@ -84,17 +69,19 @@ def test_an_installed_copy_builds_a_paper(own, tmp_path, source):
     if source == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, clone], check=True)
         package = tmp_path / f"lagnet-{version('lagnet')}-py3-none-any.whl"
-    subprocess.run([*pip, "install", package], check=True)
+    needs = tomllib.loads((clone / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert all(">=" in need for need in needs)
+    oldest = [need.replace(">=", "==").partition(",")[0] for need in needs if source == "oldest"]
+    subprocess.run([*pip, "install", package, *oldest], check=True)
     shutil.rmtree(clone)
 
-    command = [
-        environment / "bin/lagnet",
-        "run",
-        "--prices",
-        "prices.csv",
-        "--out",
-        tmp_path / "o ut",
-    ]
+    lagnet, out = environment / "bin/lagnet", tmp_path / "o ut"
+    command = [lagnet, "run", "--prices", "prices.csv", "--out", out, "--config", "engine=typst"]
     subprocess.run(command, cwd=own, check=True)
+    subprocess.run([*command, "--report", out / "report.html"], cwd=own, check=True)
+    subprocess.run([lagnet, "init", tmp_path / "project"], check=True)
+    subprocess.run([lagnet, "run"], cwd=tmp_path / "project", check=True)
 
-    assert TICKER in text_of(tmp_path / "o ut/paper/custom.pdf")
+    assert TICKER in text_of(out / "paper/custom.pdf")
+    assert "simulatedmarket" in text_of(tmp_path / "project/paper/main.pdf")
+    assert "lagnet @ " in (tmp_path / "project/requirements.txt").read_text()

@@ -29,7 +29,7 @@ def escape(text: str) -> str:
         or (char if " " <= char <= "~" or char in _LETTERS else f"(U+{ord(char):04X})")
         for char in unicodedata.normalize("NFC", text)
     )
-    return re.sub(r"([-,'])(?=\1)", r"\1\\/", text)
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", text)
 
 
 def printed(value: Any, decimals: int | None = None) -> str:

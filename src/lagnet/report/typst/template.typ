@@ -1,6 +1,7 @@
 // The page for builds without TeX. It follows the shipped documents.
 #set page(paper: "a4", margin: (x: 0.885in, y: 0.9in), numbering: "1")
 #set text(font: "New Computer Modern", size: 10pt, lang: "en", region: "gb")
+#show "--": set text(ligatures: false)
 #set par(justify: true, first-line-indent: 1.2em, spacing: 0.65em)
 #set heading(numbering: "1.1")
 #show heading: set block(above: 1.5em, below: 0.9em)
