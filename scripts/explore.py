@@ -35,7 +35,7 @@ for path in job.input["audit"]:
         noise = explorer.against_noise(networks, audit, sample, general.seed)
 captions = {name: text for path in job.input["captions"] for name, text in read_json(path).items()}
 plates = [
-    Plate(section, png.read_bytes(), captions[png.stem])
+    Plate(section, png, captions[png.stem])
     for section, png in zip(job.arguments["sections"], map(Path, job.input["figures"]), strict=True)
     if captions[png.stem]
 ]

@@ -5,12 +5,14 @@ import zlib
 from base64 import b64encode
 from dataclasses import dataclass, field
 from html import escape
+from io import BytesIO
 from pathlib import Path
 from string import Template
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 from plotly.offline import get_plotlyjs
 
 from lagnet import __version__
@@ -39,7 +41,7 @@ class Plate:
     """A figure that a stage has drawn."""
 
     section: str
-    png: bytes
+    png: Path
     caption: str
 
 
@@ -145,7 +147,11 @@ def _dots(edges: np.ndarray) -> dict[str, Any]:
 def _plates(plates: list[Plate]) -> str:
     sections: dict[str, str] = {}
     for plate in plates:
-        source = f"data:image/png;base64,{b64encode(plate.png).decode()}"
+        with Image.open(plate.png) as image:  # a palette makes it much smaller
+            image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(
+                small := BytesIO(), "png"
+            )
+        source = f"data:image/png;base64,{b64encode(small.getvalue()).decode()}"
         first_sentence = escape(plate.caption.split(". ")[0])
         sections[plate.section] = sections.get(plate.section, "") + (
             f'<figure><div class="scrolls" tabindex="0"><img src="{source}" alt="{first_sentence}">'
