@@ -9,6 +9,7 @@ from pathlib import Path
 from lagnet.analyses import explorer
 from lagnet.analyses.audit.analysis import Audit
 from lagnet.analyses.audit.settings import AuditSettings
+from lagnet.analyses.leaders.analysis import Leaders
 from lagnet.analyses.networks.analysis import Estimates, read_controls
 from lagnet.analyses.networks.settings import NetworkSettings
 from lagnet.analyses.returns.quality import Quality
@@ -22,7 +23,7 @@ from lagnet.report.findings import read_json
 
 job = current_job("explore")
 general, model = job.settings(General), job.settings(NetworkSettings)
-networks, audit, noise, delays = [], None, [], None
+networks, audit, noise, leaders = [], None, [], None
 for path in job.input["estimates"]:
     with suppress(LeftOut):
         networks += [*load(path, Estimates).by_errors.values()]
@@ -33,6 +34,9 @@ for path in job.input["audit"]:
         audit = load(path, Audit)
         sample = make_sample(load_table(job.input["returns"]), model.lags, read_controls(model))
         noise = explorer.against_noise(networks, audit, sample, general.seed)
+for path in job.input["leaders"]:
+    with suppress(LeftOut):
+        leaders = load(path, Leaders)
 captions = {name: text for path in job.input["captions"] for name, text in read_json(path).items()}
 plates = [
     Plate(section, png, captions[png.stem])
@@ -44,6 +48,6 @@ plates = [
 views = explorer.views(networks, audit, job.settings(AuditSettings), general.threshold)
 quality = load(job.input["quality"], Quality)
 page = explorer.study_page(
-    job.study, job.arguments["source"], quality, views, delays, noise, plates
+    job.study, job.arguments["source"], quality, views, leaders, noise, plates
 )
 write_page(page, job.output["page"])

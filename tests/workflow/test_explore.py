@@ -28,6 +28,10 @@ def test_the_page_agrees_with_the_study_s_files(browse, tmp_path):
     page.fill("#search", coin := audited.source[0])
     assert [row[0] for row in cells(page, "#targets")] == [*audited.target[audited.source == coin]]
     assert f"{prices[coin].diff()[1:].notna().mean():.1%} of bars" in page.inner_text("#series")
+    delay = pd.read_csv(results / "leaders/delays.csv", index_col=0).delay[coin]
+    assert f"Market delay\n{delay:.3f}" in page.inner_text("#series")
+    assert {"Horizons", "Connectedness"} <= {*page.locator(".plates h2").all_inner_texts()}
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 1000)")
     page.fill("#search", "USDC")
     assert "Left out\nstablecoin" in page.inner_text("#series")
 
@@ -52,6 +56,7 @@ def test_a_simulated_study_says_so_and_needs_no_optional_stage(browse, tmp_path)
     page = browse(tmp_path / "results/trial/explorer.html")
     assert "Simulated data" in page.inner_text("#simulated")
     assert page.inner_text("#notes").startswith("Weighted VAR, robust errors")
+    assert "audit was left out" in page.inner_text("#about")
     assert page.is_hidden("#noise") and page.locator(".plates").count() == 0
 
 

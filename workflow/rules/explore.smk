@@ -5,14 +5,11 @@ from importlib.metadata import version
 
 from lagnet.pipeline.paths import PACKAGE
 
-SECTIONS = {"leaders": "Delays and horizons", "connectedness": "Connectedness"}
 RUNNING = [name for name, declared in WIRING.stages.items() if not declared.left_out]
-PLATES = {
-    figure: SECTIONS[name]
-    for name in SECTIONS
-    if name in RUNNING
-    for figure in WIRING.stages[name].figures
-}
+DRAWING = [name for name in ("leaders", "connectedness") if name in RUNNING]
+SECTIONS = {"leaders_delay": "Delay behind the market", "leaders_horizons": "Horizons"}
+SECTIONS |= dict.fromkeys(WIRING.stages["connectedness"].figures, "Connectedness")
+PLATES = {figure: title for figure, title in SECTIONS.items() if figure.split("_")[0] in DRAWING}
 EXPLORER = [] if SOURCE == "published" else ["results/<study>/explorer.html"]
 
 
@@ -32,8 +29,9 @@ if EXPLORER:
             quality="results/<study>/returns/result.pkl",
             returns="results/<study>/returns/complete.parquet",
             audit=result_if_running("audit"),
+            leaders=result_if_running("leaders"),
             figures=figure_files(PLATES, "png"),
-            captions=[f"results/<study>/captions/{n}.json" for n in SECTIONS if n in RUNNING],
+            captions=expand("results/<study>/captions/{name}.json", name=DRAWING),
         output:
             page=EXPLORER[0],
         log:

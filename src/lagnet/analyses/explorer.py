@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from lagnet.analyses.audit.analysis import Audit
 from lagnet.analyses.audit.null import classical_estimates
 from lagnet.analyses.audit.settings import AuditSettings
+from lagnet.analyses.leaders.analysis import Leaders
 from lagnet.analyses.returns.quality import Quality
 from lagnet.inference.bootstrap import wild_bootstrap
+from lagnet.leaders.delay import MarketDelay
 from lagnet.networks.registry import TITLES
 from lagnet.networks.result import Network
 from lagnet.regression.sample import Sample
@@ -26,7 +26,7 @@ def study_page(
     source: str,
     quality: Quality,
     shown: list[View],
-    delays: pd.DataFrame | None,
+    leaders: Leaders | None,
     noise: list[Noise],
     plates: list[Plate],
 ) -> Page:
@@ -36,11 +36,13 @@ def study_page(
         f"{data} from {quality.start} to {quality.end}, in steps of {step}. "
         f"Screening kept {len(quality.coverage):,} series and left out {len(quality.exclusions):,}."
     )
+    if not shown[0].role:
+        about += " The study's audit was left out, so there is no comparison with noise."
     return Page(
         f"Who leads whom: {study}",
         about,
         shown,
-        facts(quality, delays),
+        facts(quality, leaders),
         noise,
         plates,
         simulated=source == "simulated",
@@ -85,7 +87,7 @@ def against_noise(networks: list[Network], audit: Audit, sample: Sample, seed: i
     ]
 
 
-def facts(quality: Quality, delays: pd.DataFrame | None) -> dict[Any, list[tuple[str, str]]]:
+def facts(quality: Quality, leaders: Leaders | None) -> dict[Any, list[tuple[str, str]]]:
     """By series: why it was left out, its coverage, and its delay behind the market."""
     found = defaultdict(list)
     excluded = quality.exclusions.set_index("coin")
@@ -93,7 +95,17 @@ def facts(quality: Quality, delays: pd.DataFrame | None) -> dict[Any, list[tuple
         found[coin].append(("Left out", reason))
     for coin, share in [*quality.coverage.items(), *excluded.coverage.dropna().items()]:
         found[coin].append(("Coverage", f"{share:.1%} of bars"))
-    for row in () if delays is None else delays.dropna(subset="delay").itertuples():
-        text = f"{row.delay:.3f} (standard error {row.std_error:.3f}, q-value {row.q_value:.2g})"
-        found[row.Index].append(("Market delay", text))
+    for coin in quality.incomplete:
+        found[coin].append(("Gaps", "it is not in the analyses that need complete rows"))
+    for ticker, time, series in quality.handovers.itertuples(index=False):
+        for coin in ticker, series:
+            found[coin].append(("Ticker", f"{ticker} passed to a new coin, {series}, at {time}"))
+    if leaders and isinstance(delay := leaders.delay, MarketDelay):
+        timing = dict.fromkeys(delay.late, "late") | dict.fromkeys(delay.early, "early")
+        for row in delay.table.dropna(subset="delay").itertuples():
+            text = (
+                f"{row.delay:.3f}, {timing.get(row.Index, 'not clearly late or early')} "
+                f"(standard error {row.std_error:.2g}, q-value {row.q_value:.2g})"
+            )
+            found[row.Index].append(("Market delay", text))
     return dict(found)

@@ -83,6 +83,13 @@ def test_no_edge_names_the_strongest_pair_and_the_level_that_shows_it(browse, tm
     assert page.locator("#boxes button").all_inner_texts() == ["B", "C"]
 
 
+def test_untested_pairs_are_not_counted(browse, tmp_path):
+    t_values = np.array([[0, 6, np.nan], [0, 0, 0], [np.nan, 0, 0]])
+    page = browse(from_t_values([*"ABC"], t_values).explore(tmp_path / "page.html"))
+    assert "4 pairs of 3 series were tested" in page.inner_text("#notes")
+    assert [(row[0], row[1], row[-1]) for row in cells(page, "#edges")] == [("A", "B", "1,000")]
+
+
 def test_a_network_opens_under_its_own_rule(browse, tmp_path):
     page = browse(FIVE.at_threshold(9).explore(tmp_path / "page.html"))
     assert page.inner_text("#headline") == "2 edges at |t| > 9"
