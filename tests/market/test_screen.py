@@ -124,6 +124,15 @@ def test_a_stated_coverage_that_leaves_no_complete_row_still_gives_a_complete_pa
     assert ([*found.sample], [*found.complete]) == (TEN, TEN[2:])
 
 
+def test_short_lives_give_a_complete_panel_although_the_longest_never_meet(market):
+    prices = market(600, TEN)
+    for k, first in enumerate([0, 350, *range(100, 340, 30)]):
+        prices.iloc[:first, k] = prices.iloc[first + (250 if k < 2 else 200) :, k] = np.nan
+    found = screen(prices)
+    assert [*found.sample] == TEN
+    assert found.complete.dropna().size >= 300
+
+
 def test_a_late_copy_or_duplicate_is_left_out_and_a_gappy_original_stays(market):
     prices = market(600, ["C0", "ETH", *TEN[2:]])
     prices["WETH"] = prices.ETH * np.exp(np.random.default_rng(1).normal(0, 5e-4, 600))

@@ -10,10 +10,20 @@ SPARE = 0.005  # the share of complete rows that further series may cost in any 
 
 def costly_series(present: pd.DataFrame, keep: Collection[object] = ()) -> list[str]:
     """The gappiest series, as many as leave the most complete data, as series times rows."""
-    order = present.columns[np.lexsort([-present.sum(), ~present.columns.isin(keep)])]
-    least = max(2, order.isin(keep).sum())
-    if len(order) <= least:
+    keys = [-present.sum(), ~present.columns.isin(keep)]
+    least = max(2, np.count_nonzero(~keys[1]))
+    if present.shape[1] <= least or present.empty:
         return []
-    rows = np.logical_and.accumulate(present[order].to_numpy().T).sum(axis=1)
-    best = least - 1 + (np.arange(1, len(rows) + 1) * rows)[least - 1 :].argmax()
-    return [*order[rows < (1 - SPARE) * rows[best]]]
+    size, costly = _cut(present, np.lexsort(keys), least)
+    # Where lives are short, the longest need not overlap. Those of the fullest row do.
+    absent = ~present.iloc[int(present.sum(axis=1).argmax())]
+    other_size, others = _cut(present, np.lexsort([keys[0], absent, keys[1]]), least)
+    return others if other_size > 2 * size else costly
+
+
+def _cut(present: pd.DataFrame, order: np.ndarray, least: int) -> tuple[int, list[str]]:
+    """The most complete data that the first series of an order give, and the series beyond."""
+    rows = np.logical_and.accumulate(present.to_numpy().T[order]).sum(axis=1)
+    sizes = np.arange(1, len(rows) + 1) * rows
+    best = least - 1 + sizes[least - 1 :].argmax()
+    return sizes[best], [*present.columns[order[rows < (1 - SPARE) * rows[best]]]]

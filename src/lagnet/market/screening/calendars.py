@@ -90,7 +90,8 @@ def _holidays(present: np.ndarray, moved: np.ndarray, days: np.ndarray) -> np.nd
     main = np.s_[:, : len(MAIN)]
     seldom = ((alive & ~present).sum(axis=0)[:, None] - blank) < 0.05 * alive.sum(axis=0)[:, None]
     keeps[main] |= ((blank >= MOST * due) & (blank > 0) & seldom)[main]
-    return idle & (calendars @ keeps.T.astype(np.float32) > 0)
+    repeats = 2 * (blank * keeps).sum(axis=1) < (met * keeps).sum(axis=1)  # or else it is blank
+    return idle & (repeats | ~present) & (calendars @ keeps.T.astype(np.float32) > 0)
 
 
 def _bridged(index: pd.Index, dropped: np.ndarray) -> np.ndarray:
