@@ -13,6 +13,7 @@ from lagnet.analyses.returns.analysis import Capitalisations
 from lagnet.analyses.returns.findings import findings
 from lagnet.analyses.returns.settings import ScreenSettings
 from lagnet.errors import InputError
+from lagnet.market.read import read_prices
 from lagnet.market.screen import screen
 from lagnet.market.screening.clocks import stamped_off
 
@@ -170,3 +171,16 @@ def test_every_setting_matches_a_ticker_in_the_same_way(market):
     prices = market(100, ["ADA/USD", "BTC/USD", "ETH/USD"])
     found = screen(prices, exclude=["ada"], keep=["BTC"], drop_moves={"ETH": ["2021-01-13"]})
     assert found.sample.count().to_dict() == {"BTC/USD": 99, "ETH/USD": 98}
+
+
+def test_the_shared_cases(shared):
+    def screened(name):
+        return screen(read_prices(shared / "cases" / f"{name}.csv"))
+
+    mixed = screened("coins_and_stock")
+    assert (mixed.sample.count().tolist(), mixed.days_given_up) == ([259] * 3, 104)
+    assert numbers(screened("one_hour_off"))["stamped_off_names"] == "FFF"
+    with pytest.raises(InputError, match="Left out as constant: AAA, BBB"):
+        screened("all_screened_out")
+    with pytest.raises(InputError, match="from day to hour at 2022-07-20"):
+        screened("daily_then_hourly")
