@@ -2,6 +2,7 @@
 # # Capitalisations, and the account of the data's quality
 
 # %%
+from lagnet.analyses.reading.settings import CapitalisationReadSettings
 from lagnet.analyses.returns import analysis
 from lagnet.analyses.returns.findings import findings
 from lagnet.analyses.returns.quality import Quality
@@ -15,7 +16,7 @@ from lagnet.pipeline.store import load, load_table, save
 job = current_job("capitalisation")
 quality, file = load(job.input["quality"], Quality), job.settings(General).capitalisation
 provided = load_table(job.input["provided"]) if "provided" in job.input else None
-own = read_capitalisation(file) if file else None
+own = read_capitalisation(file, **dict(job.settings(CapitalisationReadSettings))) if file else None
 
 # %%
 chosen = analysis.capitalisations(quality, provided, own, job.settings(CapitalisationSettings).date)

@@ -3,6 +3,7 @@
 # Returns never span a gap and nothing is filled. Every coin that is left out has a reason.
 
 # %%
+from lagnet.analyses.reading.settings import ReadSettings
 from lagnet.analyses.returns import analysis
 from lagnet.analyses.returns.analysis import MarketData, read_market
 from lagnet.analyses.returns.settings import ScreenSettings
@@ -16,7 +17,7 @@ general = job.settings(General)
 if "market" in job.input:
     market = load(job.input["market"], MarketData)
 else:
-    market = read_market(general.prices, general.returns)
+    market = read_market(general.prices, general.returns, job.settings(ReadSettings))
 
 # %%
 screening, quality = analysis.run(market, job.settings(ScreenSettings))

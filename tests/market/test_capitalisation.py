@@ -36,13 +36,14 @@ def test_layouts(text, date, tmp_path):
 
 
 def test_a_long_history_in_a_folder_is_reported_at_a_few_dates(tmp_path):
+    """CoinGecko's value at the start of 2 January, its 367th, is that of 1 January's close."""
     days = pd.date_range("2020-01-01", "2022-06-30", name="snapped_at")
     for coin in "btc", "eth":
         pd.DataFrame({"price": 1, "market_cap": range(len(days))}, days).to_csv(
             tmp_path / f"{coin}-usd-max.csv"
         )
     table, date = choose_capitalisation(COINS, None, read_capitalisation(tmp_path), YEAR)
-    assert (date, table.columns[-1], table.shape[1], table.iloc[0, 0]) == (*YEAR, 8, 366)
+    assert (date, table.columns[-1], table.shape[1], table.iloc[0, 0]) == (*YEAR, 8, 367)
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,18 @@ def test_none_is_allowed_but_a_wrong_date_or_wrong_tickers_are_not():
         choose_capitalisation(COINS, None, None, YEAR, "2021-05-05")
     with pytest.raises(InputError, match="are of AAPL"):
         choose_capitalisation(COINS, None, pd.DataFrame({UNDATED: [1.0]}, ["AAPL"]), YEAR)
+
+
+@pytest.mark.parametrize("twin", ["ADA/USD", "ada-usd"])
+def test_a_conflict_stops_only_a_study_that_uses_it(twin, tmp_path):
+    (tmp_path / "caps.csv").write_text(
+        "symbol,snapshot_date,market_cap\nETH,20210101,5\nETH,20210601,6\nADA-USD,20210101,2\n"
+        f"ADA-USD,20210601,3\n{twin},20210601,4\nXYZ,20210101,1\n"
+        "XYZ,20210101,2\n"
+    )
+    own = read_capitalisation(tmp_path / "caps.csv")
+    table, date = choose_capitalisation(COINS, None, own, YEAR)
+    np.testing.assert_array_equal(table, [[np.nan, np.nan], [5, 6], [2, np.nan]])
+    assert date == "2021-01-01"
+    with pytest.raises(InputError, match="ADA has two values of capitalisation at 2021-06-01"):
+        choose_capitalisation(COINS, None, own, YEAR, "2021-06-01")

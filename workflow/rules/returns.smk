@@ -57,7 +57,7 @@ rule screen:
     benchmark:
         "results/<study>/logs/screen.tsv"
     params:
-        settings=settings("prices", "returns", "screen", files=OWN_FILES),
+        settings=settings("prices", "returns", "read", "screen", files=OWN_FILES),
         raw=checksums(*OWN_FILES),
         files=named_files,
     resources:
@@ -80,7 +80,7 @@ rule capitalisation:
     benchmark:
         "results/<study>/logs/capitalisation.tsv"
     params:
-        settings=settings("capitalisation", "market_cap.date"),
+        settings=settings("capitalisation", "read_capitalisation", "market_cap.date"),
         raw=checksums(GENERAL.capitalisation),
         files=named_files,
     resources:

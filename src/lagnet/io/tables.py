@@ -1,141 +1,155 @@
 """A table by time and series for each field of a wide file, a long file or a folder."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
 
-import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
 from lagnet.io import layouts
-from lagnet.io.assemble import Block, assemble, check_size
-from lagnet.io.columns import find_roles
-from lagnet.io.formats import SUFFIXES, Sheet, open_sheet, reading
-from lagnet.io.parsing import BadCell, to_times
-from lagnet.io.tickers import base, plain, spelt, ticker
+from lagnet.io.assemble import Block, Conflict, assemble
+from lagnet.io.blocks import TICKS, blocks_of
+from lagnet.io.columns import Roles, find_roles
+from lagnet.io.days import place_in_time
+from lagnet.io.formats import GUESSED, reading, sheets_of, tables_in
+from lagnet.io.headers import NoTable
+from lagnet.io.options import Account, ReadOptions
+from lagnet.io.sheets import Sheet
+from lagnet.io.tickers import base, plain
+
+_QUOTE = r"(.+?)([-/_ ][A-Za-z]{3,4}|USDT)"
 
 
-def read_fields(path: str | Path, fields: Sequence[str]) -> dict[str, pd.DataFrame]:
-    """A table by time and coin for each of `fields` that a file or folder holds."""
-    path = Path(path).expanduser()
+@dataclass
+class Reading:
+    tables: dict[str, pd.DataFrame]  # by field
+    account: Account
+
+    @property
+    def ticks(self) -> bool:
+        return TICKS in self.account["layout"]
+
+
+def read_fields(
+    path: str | Path, fields: Sequence[str], options: ReadOptions | None = None
+) -> Reading:
+    """The first of `fields`, and those of the others that a file or folder holds."""
+    path, account = Path(path).expanduser(), Account()
     if not path.exists():
         raise InputError(f"{path} does not exist.")
-    return read_files(_tables_in(path) if path.is_dir() else [path], fields, path)
+    files = tables_in(path, account) if path.is_dir() else [path]
+    try:
+        tables = _read(files, fields, path, options or ReadOptions(), account)
+    except InputError as error:
+        hints = [line for line in account["warning"] if line.startswith(GUESSED)]
+        raise InputError(" ".join([*hints, str(error)])) from None
+    labels = _without_shared_quote(tables[fields[0]].columns)
+    return Reading({f: table.rename(columns=labels) for f, table in tables.items()}, account)
 
 
 def read_files(files: list[Path], fields: Sequence[str], path: Path) -> dict[str, pd.DataFrame]:
-    """As `read_fields`, for some files of the folder `path`."""
+    """The tables of some files of the folder `path`, by field."""
+    return _read(files, fields, path, ReadOptions(), Account())
+
+
+def _read(
+    files: list[Path], fields: Sequence[str], path: Path, options: ReadOptions, account: Account
+) -> dict[str, pd.DataFrame]:
     blocks: dict[str, list[Block]] = {}
+    adjusters = ["growth", "factor"] if fields[0] == "close" and not options.value else []
     for file in files:
-        with reading(file):
-            for field, block in _read_file(file, fields, path.is_dir()).items():
-                blocks.setdefault(field, []).append(block)
-    return {field: assemble(blocks.pop(field), path) for field in list(blocks)}
+        for place, sheet, roles in _sheets(file, [*fields, *adjusters], path, options, account):
+            with reading(place, options):
+                for field, block in blocks_of(sheet, roles, file, account):
+                    blocks.setdefault(field, []).append(block)
+            sheet.columns.clear()
+    sort = len(files) > 1 or any(block.columns is not None for block in blocks[fields[0]])
+    tables = {}
+    for field in list(blocks):
+        placed = place_in_time(blocks.pop(field), options, account)
+        try:
+            tables[field] = assemble(placed, path, sort, mark=field == "capitalisation")
+        except Conflict as conflict:
+            raise InputError(f"{conflict}{_remedy(placed, options, account)}") from None
+    if not tables.keys().isdisjoint(adjusters):
+        growth, factor = (tables.pop(field, None) for field in adjusters)
+        tables["close"] = _adjusted(tables["close"], growth, factor)
+    return tables
 
 
-def _tables_in(folder: Path) -> list[Path]:
-    files = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.suffix.lower() in SUFFIXES
-        and file.is_file()
-        and not any(part.startswith((".", "~$", "__")) for part in file.relative_to(folder).parts)
-        and file.name.lower() not in (layouts.DETAILS, "readme.txt", "license.txt")
-    ]
-    if not files:
+def _sheets(
+    file: Path, fields: Sequence[str], path: Path, options: ReadOptions, account: Account
+) -> Iterator[tuple[str, Sheet, Roles]]:
+    """Each sheet that holds values. The others must be notes, or be named after another field."""
+    with reading(file, options):
+        openers = sheets_of(file, options, account)
+    several = len(openers) > 1
+    found, failures = {}, []
+    for name, opener in openers.items():
+        place = f"{file}, sheet {name}" if several else str(file)
+        other = plain(name) in layouts.VALUES - {*layouts.FIELDS.get(fields[0], [])}
+        if several and other and not name.isupper() and not options.sheet:
+            account.add("ignored", f"sheet {name}")
+            continue
+        with reading(place, options):
+            try:
+                sheet = opener()
+                own_name = name if several else layouts.coin_of(file)
+                roles = find_roles(sheet, fields, own_name, several or path.is_dir())
+            except NoTable as error:
+                if not several or options.sheet:
+                    raise
+                failures.append(f"{place}: {error}")
+                account.add("ignored", f"sheet {name}")
+            else:
+                found[name] = place, sheet, roles
+    kinds = {tuple(s.keys) if len(r.values[fields[0]]) > 1 else () for _, s, r in found.values()}
+    if not found or (len(kinds) > 1 and not options.sheet):
         raise InputError(
-            f"{folder} holds no table. Its files must end in {listing(sorted(SUFFIXES), 20)}."
+            failures[0]
+            if failures and not found
+            else f"{file}: the sheets {listing(found or openers)} hold tables of different kinds. "
+            f"To choose one or a list, {options.advice(sheet=next(iter(found or openers)))}."
         )
-    return files
+    account.add("sheet", *(found if several else ()))
+    yield from found.values()
 
 
-def _read_file(file: Path, fields: Sequence[str], in_folder: bool) -> dict[str, Block]:
-    sheet = open_sheet(file)
-    roles = find_roles(sheet, fields, layouts.coin_of(file), in_folder)
-    wanted = [k for columns in roles.values.values() for k in columns]
-    check_size(file, len(wanted), 1)
-    labels, numbers = sheet.read([*roles.time, *roles.coin], wanted)
-    last = {plain(str(cell)) for cells in labels for cell in cells.iloc[-1:]}
-    if last & layouts.TOTALS and (len(labels) == 1 or last & {"", "nan"}):
-        labels, numbers = [cells.iloc[:-1] for cells in labels], [cells[:-1] for cells in numbers]
-    if not len(numbers[0]):
-        raise InputError("the file has a header but no rows.")
-    used = np.zeros(len(numbers[0]), bool)
-    for cells in numbers:
-        used |= np.isfinite(cells)
-    finer = any(plain(sheet.names[k]) == layouts.FINER_TIME_WINS for k in roles.time)
-    if roles.time:
-        stamps = labels[0] if len(roles.time) == 1 else labels[0] + " " + labels[1].astype(str)
-        times, rows = _times(sheet, stamps, used, "value" in fields, finer, bool(roles.coin))
-    else:  # a series in the order of its rows, or one number a coin
-        rows = np.zeros(len(used), int) if roles.coin else np.arange(len(used))
-        times = pd.RangeIndex(rows[-1] + 1)
-    coins: list[str] = []
-    columns = None
-    if roles.coin:
-        coins, columns = _coins(labels[-1], used, file, sheet.names[roles.coin[0]])
-        coins = [*map(base, coins)] if finer else coins  # CryptoDataDownload names pairs
-    return {
-        field: Block(
-            file, times, rows, coins or [*named.values()], columns, [numbers.pop(0) for _ in named]
-        )
-        for field, named in roles.values.items()
-    }
+def _remedy(blocks: list[Block], options: ReadOptions, account: Account) -> str:
+    """The setting that most likely ends a conflict."""
+    if sheets := account["sheet"]:
+        return f" To read one sheet, {options.advice(sheet=sheets[0])}."
+    if len({block.file for block in blocks}) > 1:
+        if "a wide table" not in account["layout"]:
+            return ""
+        advice = options.advice(value=account["value"][0])
+        return f" If each file holds one series, name its column of values: {advice}."
+    if len(account["value"]) > 1 and not account["symbol"]:
+        return ""
+    return f" If the rows are trades, of which the last counts, {options.advice(ticks=True)}."
 
 
-def _times(
-    sheet: Sheet,
-    cells: pd.Series,
-    used: np.ndarray,
-    counters: bool,
-    finer_wins: bool,
-    repeats: bool,
-) -> tuple[pd.Index, np.ndarray]:
-    """The times, and each row's position among them, which is -1 for a row to skip."""
-    rows, distinct = np.arange(len(cells)), pd.Index(cells)
-    if repeats:
-        rows, distinct = pd.factorize(cells, use_na_sentinel=False)
-    try:
-        times = to_times(distinct, counters)
-        if (bad := np.asarray(times.isna())[rows] & used).any():
-            raise BadCell(
-                rows[bad.argmax()], "is not a time. Write times as 2021-01-31 14:00+00:00"
-            )
-    except BadCell as bad:
-        cell = distinct[bad.position]
-        if pd.isna(cell) or not str(cell).strip():
-            row = np.flatnonzero((rows == bad.position) & used)[0]
-            raise InputError(f"row {row + 1} of the table has numbers but no time.") from None
-        raise InputError(f"{sheet.where(str(cell))} {bad}.") from None
-    skip = np.asarray(times.isna())
-    if finer_wins:
-        fine = pd.to_numeric(distinct, errors="coerce") >= 1e11
-        skip = skip | (~fine & times.isin(times[fine]))
-    if skip.any():
-        times, rows = times[~skip], np.where(skip, -1, (~skip).cumsum() - 1)[rows]
-    if times.dtype.kind == "f" and (times % 1 == 0).all():
-        times = times.astype(int)
-    return times, rows.astype(np.int32)
+def _adjusted(
+    close: pd.DataFrame, growth: pd.DataFrame | None, factor: pd.DataFrame | None
+) -> pd.DataFrame:
+    """Prices without splits: each series' first, compounded by its returns or over its divisor."""
+    close = close.where(close > 0)
+    if factor is not None:
+        close = close / factor.reindex_like(close).fillna(1).where(lambda divisor: divisor > 0)
+    if growth is None:
+        return close
+    before = close.ffill().shift()
+    ratios = (1 + growth.reindex_like(close)).fillna(close / before).where(before.notna(), close)
+    return ratios.cumprod().where(close.notna())
 
 
-def _coins(
-    cells: pd.Series, used: np.ndarray, file: Path, heading: str
-) -> tuple[list[str], np.ndarray]:
-    """The distinct coins, with one spelling each, and each row's position among them."""
-    columns, distinct = pd.factorize(cells, use_na_sentinel=False)
-    names = ["" if pd.isna(name) else normalize("NFC", str(name).strip()) for name in distinct]
-    if (bad := np.array([not name for name in names])[columns] & used).any():
-        raise InputError(f"row {bad.argmax() + 1} of the table has numbers but no {heading}.")
-    if plain(heading) == "assetname":
-        names = [*map(ticker, names)]
-    elif plain(heading) == "assetid" and (details := file.with_name(layouts.DETAILS)).exists():
-        known = read_fields(details, ["assetid"])["assetid"].iloc[0]
-        tickers = {f"{number:.0f}": name for name, number in known.items()}
-        names = [tickers.get(name, name) for name in names]
-    spelling = {spelt(name): name for name in sorted(names, reverse=True)}
-    present = np.bincount(columns[used], minlength=len(names)) > 0
-    coins = [
-        spelling[spelt(name)] if kept else "" for name, kept in zip(names, present, strict=True)
-    ]
-    return coins, columns.astype(np.int32)
+def _without_shared_quote(labels: pd.Index) -> dict[str, str]:
+    """BTC/USD and ETH/USD become BTC and ETH, by which the settings know them too."""
+    if len(labels) < 2 or not re.fullmatch(_QUOTE, labels[0]):
+        return {}
+    pairs = [match for label in labels if (match := re.fullmatch(_QUOTE, label))]
+    shared = len(pairs) == len(labels) and len({match[2] for match in pairs}) == 1
+    same = shared and all(base(match[0]) == base(match[1]) for match in pairs)
+    return {match[0]: match[1] for match in pairs} if same else {}

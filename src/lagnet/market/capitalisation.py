@@ -1,65 +1,72 @@
 """Capitalisations: reading them, matching them to coins and choosing a date."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
-from lagnet.io.formats import open_sheet, reading
-from lagnet.io.parsing import is_time, to_times
+from lagnet.io.options import ReadOptions
 from lagnet.io.tables import read_fields
 from lagnet.io.tickers import base
+from lagnet.market.read import warned
 
 UNDATED = "an unstated date"
 MOST_DATES = 8
+CONFLICTS = "conflicts"
 
 
-def read_capitalisation(path: str | Path) -> pd.DataFrame:
+class _Options(ReadOptions):
+    key = "read_capitalisation"
+
+
+def read_capitalisation(path: str | Path, **settings: Any) -> pd.DataFrame:
     """Capitalisations with one row per coin and one column per date (YYYY-MM-DD, or `UNDATED`).
 
-    Zero stands for an unknown value in many sources, so it becomes NaN.
+    The settings are those of `read_prices`. Zero stands for an unknown value in many sources, so
+    it becomes NaN. So do two values for one coin and date, which `attrs[CONFLICTS]` then lists.
     """
-    table = _with_dates_as_headings(Path(path))
-    if table is None:
-        table = read_fields(path, ["capitalisation"])["capitalisation"]
+    reading = read_fields(path, ["capitalisation"], _Options.of(settings))
+    return by_date(warned(reading)["capitalisation"], path)
+
+
+def by_date(table: pd.DataFrame, path: str | Path) -> pd.DataFrame:
+    """From a table as it was read, in which a conflict is infinite, to `read_capitalisation`'s."""
     table = table.where(table > 0)
     if isinstance(table.index, pd.DatetimeIndex):
-        return table.groupby(table.index.strftime("%Y-%m-%d")).first().T.rename_axis(columns=None)
-    if len(table) > 1:
+        table = table.groupby(table.index.strftime("%Y-%m-%d")).first().T.rename_axis(columns=None)
+    elif len(table) > 1:
         raise InputError(f"{path} needs the headings symbol and market_cap, and may have date.")
-    return table.set_axis([UNDATED]).T
-
-
-def _with_dates_as_headings(path: Path) -> pd.DataFrame | None:
-    if not path.is_file():
-        return None
-    with reading(path):
-        sheet = open_sheet(path)
-        dated = [k for k, name in enumerate(sheet.names) if k and is_time(name)]
-        if not dated:
-            return None
-        (coins,), values = sheet.read([0], dated)
-        times = to_times(pd.Index([sheet.names[k] for k in dated]))
-    return pd.DataFrame(np.stack(values), times, coins.str.strip()).loc[:, coins.notna().to_numpy()]
+    else:
+        table = table.set_axis([UNDATED]).T
+    conflicts = [(table.index[i], table.columns[k]) for i, k in np.argwhere(np.isinf(table))]
+    table = table.replace(np.inf, np.nan)
+    if conflicts:
+        table.attrs[CONFLICTS] = conflicts
+    return table
 
 
 def match_coins(table: pd.DataFrame, coins: pd.Index) -> pd.DataFrame:
-    """The rows of `coins`: by their own name, else whatever the letter case or dollar quote."""
-    table = table[~table.reset_index().duplicated().to_numpy()]
+    """The rows of `coins`: by their own name, else whatever the letter case or dollar quote.
+
+    Where a coin has several values for a date, the result is infinite.
+    """
+    conflicts, table = table.attrs.get(CONFLICTS, []), table.astype(float)
+    table.attrs = {}
+    for coin, date in conflicts:
+        if coin in table.index and date in table:
+            table.loc[coin, date] = np.inf
     rows: dict[str, list[int]] = {}
     for k, name in enumerate(table.index):
         rows.setdefault(base(name), []).append(k)
     matched = pd.DataFrame(np.nan, coins, table.columns)
     for coin in coins:
         near = rows.get(base(coin)) or rows.get(base(coin).removesuffix("USD"), [])
-        found = table.iloc[[k for k in near if table.index[k] == coin] or near]
-        if len(found) > 1 and (found.nunique() > 1).any():
-            raise InputError(
-                f"{coin} has several capitalisations, as {listing(found.index)}. Keep one."
-            )
+        found = table.iloc[[k for k in near if table.index[k] == coin] or near].to_numpy()
         if len(found):
-            matched.loc[coin] = found.to_numpy()[0] if len(found) == 1 else found.max()
+            least, most = np.fmin.reduce(found), np.fmax.reduce(found)
+            matched.loc[coin] = np.where(least < most, np.inf, most)
     return matched.dropna(axis=1, how="all")
 
 
@@ -109,7 +116,11 @@ def choose_capitalisation(
             matched.columns = [choose_dates([*table], *period, wanted)[0]]
         table = matched.combine_first(table).reindex(coins)
     date, dates = choose_dates([*table], *period, wanted)
-    return table[dates], date
+    if date and len(torn := table.index[np.isinf(table[date])]):
+        raise InputError(
+            f"{listing(torn)} has two values of capitalisation at {date}. Keep one of them."
+        )
+    return table[dates].replace(np.inf, np.nan), date
 
 
 def largest_first(returns: pd.DataFrame, capitalisation: pd.Series) -> pd.Index:

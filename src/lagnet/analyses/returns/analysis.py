@@ -1,7 +1,7 @@
 """Screen a study's data, and choose its capitalisations."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,9 @@ import pandas as pd
 from lagnet.analyses.returns.quality import Quality, assess, notices
 from lagnet.analyses.returns.settings import ScreenSettings
 from lagnet.errors import InputError, listing
+from lagnet.io.options import ReadOptions
 from lagnet.market.capitalisation import choose_capitalisation
-from lagnet.market.read import read_panel, read_prices_and_evidence
+from lagnet.market.read import describe, evidence_in, one_line, read_checked, read_with_evidence
 from lagnet.market.screen import Screening, screen
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,8 @@ class MarketData:
     is_prices: bool = True
     opens: pd.DataFrame | None = None
     volumes: pd.DataFrame | None = None
+    facts: dict[str, str] = field(default_factory=dict)  # what was understood of the user's files
+    notes: tuple[str, ...] = ()  # the same in one line, and then any warnings
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,19 @@ class Capitalisations:
 
 
 def run(data: MarketData, settings: ScreenSettings) -> tuple[Screening, Quality]:
+    for line in data.notes:
+        logger.warning(line)
+    screening = screened(data, settings)
+    return screening, assess(screening, settings, data.is_prices)
+
+
+def screened(data: MarketData, settings: ScreenSettings) -> Screening:
     screening = screen(
         data.table, data.is_prices, **dict(settings), opens=data.opens, volumes=data.volumes
     )
     for line in notices(screening):
         logger.warning(line)
-    return screening, assess(screening, settings, data.is_prices)
+    return screening
 
 
 def capitalisations(
@@ -58,11 +68,20 @@ def capitalisations(
     return Capitalisations(chosen, date, by_date)
 
 
-def read_market(prices: Path | None, returns: Path | None) -> MarketData:
+def read_market(
+    prices: Path | None, returns: Path | None, options: ReadOptions | None = None
+) -> MarketData:
     """The user's own prices or returns."""
-    if returns:
-        return MarketData(read_panel(returns), is_prices=False)
-    if not prices:
+    options = options or ReadOptions()
+    if not (path := returns or prices):
         raise InputError("Give either --prices or --returns, or a study with a source.")
-    table, evidence = read_prices_and_evidence(prices)
-    return MarketData(table, True, **evidence)
+    reading = (
+        read_checked(path, ["value"], options) if returns else read_with_evidence(path, options)
+    )
+    return MarketData(
+        reading.tables["value" if returns else "close"],
+        not returns,
+        **evidence_in(reading.tables),
+        facts=describe(reading),
+        notes=(one_line(path, reading), *reading.account["warning"]),
+    )

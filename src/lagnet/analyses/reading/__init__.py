@@ -1,0 +1,1 @@
+"""How the files of a study are read."""
