@@ -285,5 +285,23 @@ def fit_trawl(
 
 
 def rank_trawls(counts: pd.DataFrame, **options: Any) -> list[TrawlFit]:
-    """A fit of every trawl, best first by `bic`. `options` are those of `fit_trawl`."""
+    """A fit of every trawl, best first by `bic`.
+
+    Parameters
+    ----------
+    counts, **options
+        As for `fit_trawl`.
+
+    Returns
+    -------
+    list of TrawlFit
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd
+    >>> from lagnet.trawl.fit import rank_trawls
+    >>> arrivals = pd.Series(np.random.default_rng(0).poisson(2, 2000))
+    >>> rank_trawls(arrivals.rolling(3).sum().dropna(), marginal="poisson")[0].recipe.trawl
+    'exp'
+    """
     return sorted((fit_trawl(counts, name, **options) for name in SHAPES), key=lambda fit: fit.bic)

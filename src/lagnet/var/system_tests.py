@@ -52,7 +52,30 @@ def _f(statistic: float, df: tuple[int, int]) -> Verdict:
 
 
 def causality(fit: VarFit, causes: Sequence[object], errors: str = "auto") -> dict[str, Verdict]:
-    """Whether some series predict the others ("granger") or move with them ("instantaneous")."""
+    """Whether some series predict the others ("granger") or move with them ("instantaneous").
+
+    Parameters
+    ----------
+    fit : VarFit
+        From `fit_var`.
+    causes : sequence
+        The names of some of the series.
+    errors : str
+        "classical", "robust" or "auto".
+
+    Returns
+    -------
+    dict of Verdict
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var import system_tests
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> fit = lagnet.fit_var(tutorial_series(seed=0))
+    >>> system_tests.causality(fit, ["S3"])["granger"].p_value < 0.05
+    True
+    """
     chosen = fit.names.isin(causes)
     if chosen.all() or not 0 < chosen.sum() == len(causes):
         raise InputError(f"causes must list some, but not all, of {listing(fit.names)}.")
@@ -80,7 +103,33 @@ def causality(fit: VarFit, causes: Sequence[object], errors: str = "auto") -> di
 def portmanteau(
     fit: VarFit, lags: int = 16, adjusted: bool = False, errors: str = "auto"
 ) -> Verdict:
-    """Whether the residuals are autocorrelated at any of many lags."""
+    """Whether the residuals are autocorrelated at any of many lags.
+
+    Parameters
+    ----------
+    fit : VarFit
+        From `fit_var`.
+    lags : int
+        The lags that are tested, from 1 to this.
+    adjusted : bool
+        Correct the classical test for a short sample.
+    errors : str
+        "classical", "robust" or "auto".
+
+    Returns
+    -------
+    Verdict
+        The statistic, its degrees of freedom and the p-value.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var import system_tests
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> fit = lagnet.fit_var(tutorial_series(seed=0))
+    >>> system_tests.portmanteau(fit).p_value < 0.05
+    False
+    """
     check_count("lags", lags, least=fit.lags + 1, most=MOST_LAGS)
     fit.sample.require(lags, "The test")
     white, df = whitened(fit.errors), len(fit.names) ** 2 * (lags - fit.lags)
@@ -95,7 +144,33 @@ def portmanteau(
 def breusch_godfrey(
     fit: VarFit, lags: int = 5, adjusted: bool = False, errors: str = "auto"
 ) -> Verdict:
-    """The same for a few lags, by regression. `adjusted` gives Edgerton and Shukur's F test."""
+    """Whether the residuals are autocorrelated at a few lags, by regression.
+
+    Parameters
+    ----------
+    fit : VarFit
+        From `fit_var`.
+    lags : int
+        The lags that are tested, from 1 to this.
+    adjusted : bool
+        Make the classical test Edgerton and Shukur's F test.
+    errors : str
+        "classical", "robust" or "auto".
+
+    Returns
+    -------
+    Verdict
+        The statistic, its degrees of freedom and the p-value.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var import system_tests
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> fit = lagnet.fit_var(tutorial_series(seed=0))
+    >>> system_tests.breusch_godfrey(fit, lags=2).df
+    18
+    """
     check_count("lags", lags, most=MOST_LAGS)
     white, width = whitened(fit.errors), len(fit.names)
     added = width * lags
@@ -115,14 +190,56 @@ def breusch_godfrey(
 
 
 def normality(fit: VarFit) -> Verdict:
-    """Jarque and Bera's test of the Cholesky shocks' skewness and kurtosis."""
+    """Jarque and Bera's test of the Cholesky shocks' skewness and kurtosis.
+
+    Parameters
+    ----------
+    fit : VarFit
+        From `fit_var`.
+
+    Returns
+    -------
+    Verdict
+        The statistic, its degrees of freedom and the p-value.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var import system_tests
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> fit = lagnet.fit_var(tutorial_series(seed=0))
+    >>> system_tests.normality(fit).df
+    6
+    """
     white = whitened(fit.errors - fit.errors.mean(axis=0))
     parts = (white**3).mean(axis=0) ** 2 / 6 + ((white**4).mean(axis=0) - 3) ** 2 / 24
     return chi_squared(fit.nobs * parts.sum(), 2 * len(fit.names))
 
 
 def changing_volatility(fit: VarFit, lags: int = 5) -> Verdict:
-    """The multivariate ARCH test: whether the residuals' products predict their own future."""
+    """The multivariate ARCH test: whether the residuals' products predict their own future.
+
+    Parameters
+    ----------
+    fit : VarFit
+        From `fit_var`.
+    lags : int
+        The lags that are tested, from 1 to this.
+
+    Returns
+    -------
+    Verdict
+        The statistic, its degrees of freedom and the p-value.
+
+    Examples
+    --------
+    >>> import lagnet
+    >>> from lagnet.var import system_tests
+    >>> from lagnet.var.structural.study import tutorial_series
+    >>> fit = lagnet.fit_var(tutorial_series(seed=0))
+    >>> system_tests.changing_volatility(fit, lags=1).df
+    36
+    """
     check_count("lags", lags, most=MOST_LAGS)
     white = whitened(fit.errors - fit.errors.mean(axis=0))
     i, j = np.triu_indices(len(fit.names))
