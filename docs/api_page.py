@@ -12,7 +12,9 @@ import lagnet
 
 PAGE = Path(__file__).with_name("api.md")
 LISTS = "Parameters", "Attributes", "Returns", "Raises"  # numpydoc's sections of named items
-PREAMBLE = """import numpy as np
+PREAMBLE = """from pathlib import Path
+
+import numpy as np
 import pandas as pd
 
 from lagnet import *"""
