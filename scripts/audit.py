@@ -4,6 +4,7 @@
 
 # %%
 from lagnet.analyses.audit import analysis
+from lagnet.analyses.audit.audited import Audited
 from lagnet.analyses.audit.findings import findings
 from lagnet.analyses.audit.null import NullMarkets, joined
 from lagnet.analyses.audit.settings import AuditSettings
@@ -14,21 +15,18 @@ from lagnet.analyses.settings import General
 from lagnet.io.graphml import write_graphml
 from lagnet.io.spreadsheets import write_csv
 from lagnet.pipeline.job import current_job
-from lagnet.pipeline.store import load, load_table, save
+from lagnet.pipeline.store import load, save
 
 job = current_job("audit")
-returns, estimates = (
-    load_table(job.input["returns"]),
-    [load(path, Estimates) for path in job.input["estimates"]],
-)
+estimates = [load(path, Estimates) for path in job.input["estimates"]]
 
 # %%
 result = analysis.run(
     [net for each in estimates for net in each.by_errors.values()],
+    load(job.input["audited"], Audited),
     joined([load(path, NullMarkets) for path in job.input["batches"]]),
     load(job.input["stability"], Stability),
-    returns,
-    load(job.input["capitalisation"], Capitalisations).of(returns.columns),
+    load(job.input["capitalisation"], Capitalisations),
     job.settings(AuditSettings),
     job.settings(General).threshold,
 )

@@ -6,10 +6,16 @@ import pytest
 from statsmodels.stats.diagnostic import acorr_ljungbox
 
 import lagnet
-from lagnet.analyses.audit import stability
-from lagnet.analyses.audit.analysis import against_null, detectable_effect, hubs
+from lagnet.analyses.audit import figures, stability
+from lagnet.analyses.audit.analysis import against_null, detectable_effect, hubs, run
+from lagnet.analyses.audit.audited import audited
+from lagnet.analyses.audit.findings import findings
 from lagnet.analyses.audit.null import classical_estimates, false_edge_rates, null_markets
+from lagnet.analyses.audit.settings import AuditSettings
+from lagnet.analyses.networks.analysis import run as estimates
+from lagnet.analyses.returns.analysis import Capitalisations
 from lagnet.analyses.statistics.headline import headline
+from lagnet.errors import LeftOut
 from lagnet.inference.bootstrap import shuffle_within_days, wild_bootstrap
 from lagnet.inference.multiple_testing import exceedance
 from lagnet.market.simulate import garch_shocks, market_noise, simulate_market
@@ -28,6 +34,45 @@ def market():
 @pytest.fixture(scope="module")
 def sample(market):
     return make_sample(lagnet.log_returns(market.prices))
+
+
+def known(sizes, names=None):
+    return Capitalisations(pd.Series(sizes, names), None, pd.DataFrame())
+
+
+def audit_of(returns, complete, sizes, **settings):
+    settings = AuditSettings(replicates=19, shuffles=1, bounce_replicates=2, **settings)
+    sample, sizes = make_sample(complete), known(sizes, returns.columns)
+    networks = [n for m in PAPER_METHODS for n in estimates(complete, m).by_errors.values()]
+    ragged = METHODS[settings.method].sample(returns)
+    null = null_markets(sample, ragged, sizes, settings.method, 2.57, 0, range(19))
+    stable = stability.stability(sample, sizes.of(sample.names), settings, 2.57, 0)
+    return run(networks, audited(returns, settings), null, stable, sizes, settings, 2.57)
+
+
+@pytest.mark.parametrize("method", ["weighted_var", "transfer_entropy", "var", "volatility"])
+def test_the_audited_network_has_the_late_and_delisted_coins(method):
+    returns = pd.DataFrame(0.01 * market_noise(np.random.default_rng(0), 900, 6)).add_prefix("C")
+    returns["C1"] += 0.6 * returns.C0.shift(fill_value=0)
+    returns.loc[:599, "C1"] = returns.loc[300:, "C2"] = np.nan
+    audit = audit_of(returns, returns.dropna(axis=1), np.arange(6.0), method=method)
+    expected, numbers = lagnet.network(returns, method).edges(), findings(audit).numbers
+    pd.testing.assert_frame_equal(audit.edges[expected.columns], expected)
+    assert (numbers["series"], numbers["incomplete_series"]) == (6, 2)
+    assert numbers["has_bounce"] == ("bounce" in audit.edges) == (method != "volatility")
+    if METHODS[method].together:
+        assert (numbers["pairs"], numbers["untested_pairs"]) == (28, 2)
+        assert numbers["incomplete_edges"] == numbers["edges"] == 1
+        assert audit.edges.iloc[0][["source", "target", "familywise_p"]].tolist() == [
+            "C0",
+            "C1",
+            0.05,
+        ]
+    else:
+        assert (numbers["pairs"], numbers["untested_pairs"]) == (12, 18)
+    if method == "var":
+        with pytest.raises(LeftOut, match="no edge"):
+            figures.audit_network(audit)
 
 
 @pytest.mark.parametrize("null", [wild_bootstrap, shuffle_within_days])
@@ -66,7 +111,7 @@ def test_the_null_test_finds_planted_hubs_and_no_others():
     effects[0, :2, 5:35] = rng.choice([-0.15, 0.15], (2, 30))
     returns = pd.DataFrame(propagate(market_noise(rng, 5000, 40), effects))
     planted, sizes = make_sample(returns), np.arange(40.0)
-    null = null_markets(planted, sizes, "var", 2.57, 0, range(39)).numbers
+    null = null_markets(planted, planted, known(sizes), "var", 2.57, 0, range(39)).numbers
 
     robust = lagnet.network(returns, "var", threshold=2.57)
     edges = {name: np.abs(e.t_values) > 2.57 for name, e in classical_estimates(planted).items()}

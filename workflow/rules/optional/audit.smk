@@ -5,15 +5,44 @@ BATCHES = [f"{first}_{min(first + batch, replicates)}" for first in range(0, rep
 
 stage(
     "audit",
-    figures=["audit_null", "audit_reduction", "audit_stability"],
+    figures=["audit_network", "audit_null", "audit_reduction", "audit_stability"],
     tables=["audit_bands", "audit_control", "audit_edges", "audit_sensitivity"],
     files=["results/<study>/audit/edges.csv", "results/<study>/audit/network.graphml"],
 )
 
 
+rule audited_network:
+    input:
+        returns="results/<study>/returns.parquet",
+    output:
+        audited="results/<study>/audit/audited.pkl",
+    log:
+        "results/<study>/logs/audited_network.log",
+    benchmark:
+        "results/<study>/logs/audited_network.tsv"
+    params:
+        settings=settings(
+            "audit.method",
+            "audit.control",
+            "audit.level",
+            "audit.bounce_replicates",
+            "seed",
+            "networks.lags",
+            "networks.controls",
+        ),
+        raw=checksums(STUDY[NetworkSettings].controls),
+        files=named_files,
+    resources:
+        mem_mb=memory(20),
+        runtime=minutes(2 + STUDY[AuditSettings].bounce_replicates),
+    shell:
+        script("audited_network")
+
+
 rule null_markets:
     input:
-        returns="results/<study>/returns/complete.parquet",
+        returns="results/<study>/returns.parquet",
+        complete="results/<study>/returns/complete.parquet",
         capitalisation="results/<study>/returns/capitalisation.pkl",
     output:
         batch="results/<study>/audit/null_{first}_{stop}.pkl",
@@ -60,7 +89,7 @@ rule stability:
 
 rule audit_findings:
     input:
-        returns="results/<study>/returns/complete.parquet",
+        audited="results/<study>/audit/audited.pkl",
         capitalisation="results/<study>/returns/capitalisation.pkl",
         estimates=ESTIMATES,
         batches=expand("results/<study>/audit/null_{batch}.pkl", batch=BATCHES),

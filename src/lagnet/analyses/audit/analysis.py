@@ -6,13 +6,16 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from lagnet.analyses.audit.null import NullMarkets
+from lagnet.analyses.audit.audited import Audited
+from lagnet.analyses.audit.null import NullMarkets, robust_headline
 from lagnet.analyses.audit.settings import AuditSettings
 from lagnet.analyses.audit.stability import Stability
+from lagnet.analyses.returns.analysis import Capitalisations
 from lagnet.analyses.statistics.headline import Headline, headline
 from lagnet.inference.multiple_testing import exceedance, p_values
+from lagnet.leaders.bounce import BounceNull
 from lagnet.networks.metrics.degrees import cross
-from lagnet.networks.registry import METHODS, PAPER_METHODS
+from lagnet.networks.registry import PAPER_METHODS
 from lagnet.networks.result import Network
 
 
@@ -29,13 +32,19 @@ class Audit:
     detectable: float  # standardised effects that are found 80% of the time, at the threshold
     detectable_alone: float  # and as the only edge, under control of false discoveries
     stability: Stability
+    bounce: BounceNull | None
+    complete: pd.Index  # the series of the classical networks and of `stability`
 
     @property
     def edges(self) -> pd.DataFrame:
-        """The audited edges between different coins, with their family-wise p-values."""
+        """The audited edges between different coins, with their family-wise p-values.
+
+        `bounce` marks those that noise in the prices could explain.
+        """
         edges = self.network.edges()
         places = tuple(map(self.network.names.get_indexer, (edges.source, edges.target)))
-        return edges.assign(familywise_p=self.familywise_p[places])
+        edges["familywise_p"] = self.familywise_p[places]
+        return edges.assign(bounce=self.bounce.explained[places]) if self.bounce else edges
 
     @property
     def nominal_rate(self) -> float:
@@ -45,37 +54,38 @@ class Audit:
 
 def run(
     networks: list[Network],
+    audited: Audited,
     null: NullMarkets,
     stability: Stability,
-    returns: pd.DataFrame,
-    capitalisation: np.ndarray,
+    capitalisations: Capitalisations,
     settings: AuditSettings,
     threshold: float,
 ) -> Audit:
-    """`networks` holds the paper's three classical ones and the audited method's robust one."""
+    """`networks` holds those of the complete sample, the paper's three classical ones included."""
     by_kind = {(net.method, net.errors): net.at_threshold(threshold) for net in networks}
-    robust, level = by_kind[settings.method, "robust"], settings.level
-    tested = {method: by_kind[method, "classical"].selected for method in PAPER_METHODS}
-    observed = headline(tested | {"robust": robust.selected}, capitalisation)
-    familywise_p = exceedance(null.largest_t, np.abs(robust.estimate.t_values))
-    chosen = (
-        robust.estimate.discoveries(level) if settings.control == "fdr" else familywise_p <= level
-    )
-    coins = len(robust.names)
-    scale = np.ones(coins) if METHODS[robust.method].in_ranks else returns.std().to_numpy()
+    robust = by_kind[settings.method, "robust"] = audited.network.at_threshold(threshold)
+    level, t_values, complete = settings.level, robust.estimate.t_values, networks[0].names
+    classical = {method: by_kind[method, "classical"].selected for method in PAPER_METHODS}
+    observed = headline(classical, capitalisations.of(complete))
+    observed.numbers.update(robust_headline(t_values, threshold, capitalisations.of(robust.names)))
+    familywise_p = exceedance(null.largest_t, np.abs(t_values))
+    chosen = audited.network.selected if settings.control == "fdr" else familywise_p <= level
+    net = replace(robust, selected=chosen, control=settings.control, level=level)
     errors, nominal = robust.estimate.std_errors, float(p_values(np.array(threshold)))
     return Audit(
-        replace(robust, selected=chosen, control=settings.control, level=level),
+        net,
         familywise_p,
         threshold,
         observed,
         null,
         against_null(observed.numbers, null.numbers),
         hubs(robust, null.numbers["robust_cross_max"].to_numpy(), level),
-        pd.DataFrame([_counts(net, level) for net in by_kind.values()]),
-        detectable_effect(errors, scale, nominal),
-        detectable_effect(errors, scale, level / (coins * (coins - 1))),
+        pd.DataFrame([_counts(each, level) for each in by_kind.values()]),
+        detectable_effect(errors, audited.scale, nominal),
+        detectable_effect(errors, audited.scale, level / cross(~np.isnan(t_values)).sum()),
         stability,
+        replace(audited.bounce, network=net) if audited.bounce else None,
+        complete,
     )
 
 
@@ -108,6 +118,7 @@ def _counts(net: Network, level: float) -> dict[str, object]:
     return {
         "method": net.method,
         "errors": net.errors,
+        "pairs": cross(net.tested.to_numpy()).sum(),
         "edges": cross(net.selected).sum(),
         "discoveries": cross(found).sum(),
         "own_discoveries": found.trace(),

@@ -10,10 +10,12 @@ from matplotlib.ticker import MaxNLocator
 from lagnet.analyses.audit.analysis import Audit
 from lagnet.analyses.audit.findings import titles
 from lagnet.analyses.statistics.headline import Curve
+from lagnet.errors import LeftOut
 from lagnet.inference.multiple_testing import p_values
 from lagnet.networks.registry import PAPER_METHODS, TITLES
 from lagnet.report import style
-from lagnet.report.style import BLUE, ORANGE, Drawing, notice, panels
+from lagnet.report.plots.network import draw_network
+from lagnet.report.style import BLUE, ORANGE, Drawing, panels
 
 SHOWN = {
     "cross_edges": "Cross-coin edges",
@@ -22,16 +24,38 @@ SHOWN = {
     "size_out_rho": "ρ with capitalisation",
 }
 TESTS = {"classical": ("Classical test", BLUE, "-"), "robust": ("Robust errors", ORANGE, "--")}
+MEASURES = {"kl": ("KL divergence (nats)", 1e-3), "p": ("Spearman p-value", 1e-8)}  # with floors
+PANELS = {
+    "halves": ("Halves of the sample", "Robust t-values in the two halves."),
+    "thresholds": ("Thresholds", "Edges by threshold."),
+    "density": (
+        "Density over time",
+        "The share of cross-coin pairs flagged in rolling windows; the dotted line is the nominal "
+        "rate.",
+    ),
+    "hubs": (
+        "Classical hubs over time",
+        "Out-degrees of the coins that reach the highest in any window.",
+    ),
+}
+
+
+def audit_network(found: Audit) -> Drawing:
+    if found.edges.empty:
+        raise LeftOut("The audited network has no edge between different coins.")
+    return draw_network(found.network)
 
 
 def audit_null(found: Audit) -> Drawing:
-    figure, grid = panels(4, 4, height=4.7)
+    known, names = found.bands.p.dropna().index, [*titles(found)]
+    shown = {k: text for k, text in SHOWN.items() if any(f"{n}_{k}" in known for n in names)}
+    figure, grid = panels(4, len(shown), height=4.7)
     for row, (name, title) in zip(grid, titles(found).items(), strict=True):
-        for axes, (key, label) in zip(row, SHOWN.items(), strict=True):
+        for axes, (key, label) in zip(row, shown.items(), strict=True):
             draws = found.null.numbers[f"{name}_{key}"].dropna()
             band = found.bands.loc[f"{name}_{key}"]
             if np.isnan(band.p):
-                notice(axes, f"{label}: undefined", 18)
+                axes.set_axis_off()
                 continue
             whole = draws.dtype.kind == "i"
             width = np.ptp(draws) // 20 + 1
@@ -41,48 +65,47 @@ def audit_null(found: Audit) -> Drawing:
             axes.set(yticks=[], title=f"p = {band.p:.3f}")
             axes.spines.left.set_visible(False)
             axes.xaxis.set_major_locator(MaxNLocator(3, integer=whole, min_n_ticks=2))
-            axes.set_xlabel(label if name == "robust" else "")
+            last = not any(f"{n}_{key}" in known for n in names[names.index(name) + 1 :])
+            axes.set_xlabel(label if last else "")
         row[0].set_ylabel(title.replace(", ", ",\n"))
     style.shared_legend(figure)
+    sizes = "The last column is the rank correlation of out-degree with capitalisation. "
     return Drawing(
         figure,
         f"Observed statistics of cross-coin edges against {len(found.null.numbers)} null "
-        "markets. The first three rows use the classical test. The last column is the rank "
-        "correlation of out-degree with capitalisation. Each p is the share of markets, the "
+        "markets. The first three rows use the classical test. "
+        f"{sizes * ('size_out_rho' in shown)}Each p is the share of markets, the "
         "observed one included, with a value at least as large.",
     )
 
 
 def audit_reduction(found: Audit) -> Drawing:
-    figure, grid = panels(2, 3, height=3.7, sharex=True, sharey="row")
+    curves = {
+        key: curve for key, curve in found.observed.curves.items() if np.isfinite(curve[1:]).any()
+    }
+    measures = [measure for measure in MEASURES if any(key.measure == measure for key in curves)]
+    methods = [method for method in PAPER_METHODS if any(key.network == method for key in curves)]
+    if not curves:
+        raise LeftOut("The classical networks have too few edges for reduction curves.")
+    layout = {"sharex": True, "sharey": "row", "squeeze": False}
+    figure, grid = panels(len(measures), len(methods), 0.7 + 1.5 * len(measures), **layout)
     orders = ("degree", "out-degree", BLUE, "-"), ("capitalisation", "capitalisation", ORANGE, "--")
-    for column, method in zip(grid.T, PAPER_METHODS, strict=True):
-        for axes, measure, floor in zip(column, ("kl", "p"), (1e-3, 1e-8), strict=True):
+    for column, method in zip(grid.T, methods, strict=True):
+        for axes, measure in zip(column, measures, strict=True):
+            label, floor = MEASURES[measure]
+            axes.set(yscale="log", ylabel=label if method == methods[0] else "")
             for by, name, colour, dash in orders:
-                draws = pd.DataFrame(found.null.curves[Curve(method, by, measure)])
-                low, high = draws.quantile([0.025, 0.975]).clip(lower=floor).to_numpy()
-                curve = np.maximum(found.observed.curves[Curve(method, by, measure)], floor)
+                if (key := Curve(method, by, measure)) not in curves:
+                    continue
+                draws = pd.DataFrame(found.null.curves[key])
+                band = draws.quantile([0.025, 0.975]).clip(lower=floor).to_numpy()
+                curve = np.maximum(curves[key], floor)
                 axes.plot(curve, color=colour, ls=dash, label=f"Removal by {name}")
-                axes.fill_between(
-                    draws.columns,
-                    low,
-                    high,
-                    color=colour,
-                    alpha=0.2,
-                    lw=0,
-                    label=f"Null band, by {name}",
-                )
-            if np.isnan(found.observed.curves[Curve(method, "degree", measure)]).all():
-                axes.text(
-                    0.5, 0.5, "Undefined", ha="center", color=style.GREY, transform=axes.transAxes
-                )
-                axes.set_ylim(floor, 2)
-            axes.set_yscale("log")
+                shade = {"color": colour, "alpha": 0.2, "lw": 0, "label": f"Null band, by {name}"}
+                axes.fill_between(draws.columns, *band, **shade)
         column[0].set_title(TITLES[method])
-        column[1].set_xlabel("Coins removed")
-        column[1].xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    grid[0, 0].set_ylabel("KL divergence (nats)")
-    grid[1, 0].set_ylabel("Spearman p-value")
+        column[-1].set_xlabel("Coins removed")
+        column[-1].xaxis.set_major_locator(MaxNLocator(5, integer=True))
     style.shared_legend(figure, 2)
     return Drawing(
         figure,
@@ -91,19 +114,27 @@ def audit_reduction(found: Audit) -> Drawing:
 
 
 def audit_stability(found: Audit) -> Drawing:
-    figure, ((halves, thresholds), (density, hubs)) = panels(2, 2, height=4.6)
-    stability, own = found.stability, np.eye(len(found.network.names), dtype=bool)
+    """A panel that the sample is too short for is left out."""
+    stability, own = found.stability, np.eye(len(found.complete), dtype=bool)
+    names = ["halves"] * bool(stability.halves) + ["thresholds"]
+    names += ["density", "hubs"] * bool(stability.rolling)
+    columns = 2 if len(names) == 4 else len(names)
+    rows = len(names) // columns
+    figure, grid = panels(rows, columns, height=2.3 * rows, squeeze=False)
+    axes, caption = dict(zip(names, grid.flat, strict=True)), "Stability of the VAR network."
+    for letter, name in zip("abcd", names, strict=False):
+        axes[name].set_title(f"({letter}) {PANELS[name][0]}")
+        caption += f" ({letter}) {PANELS[name][1]}"
     if stability.halves:
+        halves = axes["halves"]
         for chosen, label, colour in (~own, "Cross-coin", style.GREY), (own, "Own lag", style.RED):
             points = np.array([t[chosen][:: chosen.sum() // 30_000 + 1] for t in stability.halves])
             dot = 1 if points.size > 5000 else 2.5
             halves.plot(*points, "o", ms=dot, mew=0, color=colour, label=label, rasterized=True)
         halves.set(xlabel="Robust t, first half", ylabel="Robust t, second half")
         halves.legend(loc="best", markerscale=2)
-    else:
-        notice(halves, "Half the sample is too short for this VAR.")
 
-    counts = stability.by_threshold
+    counts, thresholds = stability.by_threshold, axes["thresholds"]
     for errors, (label, colour, dash) in TESTS.items():
         thresholds.plot(
             counts[errors].where(counts[errors] > 0), color=colour, ls=dash, label=label
@@ -115,20 +146,8 @@ def audit_stability(found: Audit) -> Drawing:
     thresholds.legend(loc="best")
 
     if stability.rolling:
-        _rolling(figure, density, hubs, stability.rolling, found.nominal_rate)
-    else:
-        for axes in density, hubs:
-            notice(axes, "A quarter of the sample is too short for this VAR.")
-    names = "Halves of the sample", "Thresholds", "Density over time", "Classical hubs over time"
-    for axes, letter, title in zip(figure.axes, "abcd", names, strict=False):
-        axes.set_title(f"({letter}) {title}")
-    return Drawing(
-        figure,
-        "Stability of the VAR network. (a) Robust t-values in the two halves. (b) Edges by "
-        "threshold. (c) The share of cross-coin pairs flagged in rolling windows; the dotted "
-        "line is the nominal rate. (d) Out-degrees of the coins that reach the highest in any "
-        "window.",
-    )
+        _rolling(figure, axes["density"], axes["hubs"], stability.rolling, found.nominal_rate)
+    return Drawing(figure, caption)
 
 
 def _rolling(

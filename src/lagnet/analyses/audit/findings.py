@@ -26,11 +26,12 @@ EDGES = {
     "source": "Source",
     "target": "Target",
     "coefficient": "Effect",
-    "std_error": "Standard error",
+    "std_error": "Standard\nerror",
     "t_value": "t",
-    "p_value": "p",
     "q_value": "q",
-    "familywise_p": "Family-wise p",
+    "observations": "Observations",
+    "familywise_p": "Family-\nwise p",
+    "bounce": "Bounce",
 }
 SENSITIVITY = {
     "classical": "Classical\nedges",
@@ -43,13 +44,12 @@ SENSITIVITY = {
 
 
 def findings(audit: Audit) -> Findings:
-    numbers = _network(audit) | _against_null(audit) | _stability(audit.stability, audit.threshold)
+    numbers = _network(audit) | _coverage(audit) | _bounce(audit)
+    numbers |= _against_null(audit) | _stability(audit.stability, audit.threshold)
     tables = {
         "audit_bands": _bands(audit),
         "audit_control": _control(audit),
-        "audit_edges": Table(
-            audit.edges.rename(columns=EDGES), "The audited network's strongest edges.", most_rows=8
-        ),
+        "audit_edges": _edges(audit),
         "audit_sensitivity": Table(
             audit.stability.variants.rename(columns=SENSITIVITY).reset_index(names="Variant"),
             "Cross-coin edges of the VAR network in other samples and models. The last three "
@@ -69,14 +69,13 @@ def titles(audit: Audit) -> dict[str, str]:
 
 
 def _network(audit: Audit) -> dict[str, Any]:
-    net, coins = audit.network, len(audit.network.names)
+    net = audit.network
     discoveries = net.estimate.discoveries(net.level)
     return {
         "method": TITLES[net.method],
         "replicates": len(audit.null.numbers),
         "level_share": net.level,
         "nominal_rate": audit.nominal_rate,
-        "pairs": coins * (coins - 1),
         "by_fdr": net.control == "fdr",
         "edges": cross(net.selected).sum(),
         "has_edges": cross(net.selected).any(),
@@ -88,6 +87,35 @@ def _network(audit: Audit) -> dict[str, Any]:
         "hub_count": len(audit.hubs),
         "has_hubs": len(audit.hubs) > 0,
         "hubs": listing(audit.hubs.index, most=8),
+    }
+
+
+def _coverage(audit: Audit) -> dict[str, Any]:
+    """An incomplete series is one that the complete sample lacks."""
+    net, edges = audit.network, audit.edges
+    coins, pairs = len(net.names), cross(net.tested.to_numpy()).sum()
+    return {
+        "series": coins,
+        "incomplete_series": coins - len(audit.complete),
+        "has_incomplete": coins > len(audit.complete),
+        "pairs": pairs,
+        "untested_pairs": coins * (coins - 1) - pairs,
+        "has_untested": pairs < coins * (coins - 1),
+        "incomplete_edges": (
+            ~edges[["source", "target"]].isin([*audit.complete]).all(axis=1)
+        ).sum(),
+    }
+
+
+def _bounce(audit: Audit) -> dict[str, Any]:
+    if audit.bounce is None:
+        return {"has_bounce": False}
+    return {
+        "has_bounce": True,
+        "bounce_replicates": len(audit.bounce.counts),
+        "bounce_null_edges": audit.bounce.count,
+        "bounce_null_most_edges": audit.bounce.counts.max(),
+        "bounce_edges": audit.edges.bounce.sum(),
     }
 
 
@@ -131,6 +159,14 @@ def _stability(stability: Stability, threshold: float) -> dict[str, Any]:
     return numbers
 
 
+def _edges(audit: Audit) -> Table:
+    edges, caption = audit.edges.drop(columns="p_value"), "The audited network's strongest edges."
+    if audit.bounce:
+        edges["bounce"] = np.where(edges.bounce, "yes", "no")
+        caption += " The last column says whether bid-ask bounce could explain the edge."
+    return Table(edges.rename(columns=EDGES), caption, most_rows=8)
+
+
 def _bands(audit: Audit) -> Table:
     rows, observed = [], audit.observed.numbers
     for name, title in titles(audit).items():
@@ -151,11 +187,12 @@ def _bands(audit: Audit) -> Table:
 
 
 def _control(audit: Audit) -> Table:
-    counts, coins = audit.counts, len(audit.network.names)
+    counts = audit.counts
     columns = {
         "Network": counts.method.map(TITLES),
         "Errors": counts.errors,
-        "Expected\nby chance": round(audit.nominal_rate * coins * (coins - 1)),
+        "Tested\npairs": counts.pairs,
+        "Expected\nby chance": (audit.nominal_rate * counts.pairs).round().astype(int),
         "Cross-coin\nedges": counts.edges,
         "Cross-coin\ndiscoveries": counts.discoveries,
         "Own-lag\ndiscoveries": counts.own_discoveries,

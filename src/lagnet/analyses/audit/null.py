@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lagnet.analyses.returns.analysis import Capitalisations
 from lagnet.analyses.statistics.headline import Curve, headline
 from lagnet.inference.bootstrap import wild_bootstrap
 from lagnet.inference.multiple_testing import largest_cross
+from lagnet.inference.rank_correlation import spearman
 from lagnet.inference.wald import Estimate
 from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
 from lagnet.networks.estimators.var import var
-from lagnet.networks.metrics.degrees import cross
+from lagnet.networks.metrics.degrees import cross, gini, ratio
 from lagnet.networks.registry import METHODS
 from lagnet.progress import Progress
 from lagnet.regression.moments import lagged_moments
@@ -29,27 +31,47 @@ class NullMarkets:
 
 
 def null_markets(
-    sample: Sample,
-    capitalisation: np.ndarray,
+    complete: Sample,
+    audited: Sample,
+    capitalisations: Capitalisations,
     method: str,
     threshold: float,
     seed: int,
     replicates: range,
 ) -> NullMarkets:
-    """A replicate depends on the seed and its number alone, so batches can be joined."""
-    markets = wild_bootstrap(sample, seed, replicates)
-    draws = zip(markets, METHODS[method].null(sample, "robust", seed, replicates), strict=True)
-    headlines, largest = [], []
+    """The classical networks' null is of the `complete` sample, and the method's of the `audited`.
+
+    A replicate depends on the seed and its number alone, so batches can be joined.
+    """
+    markets = wild_bootstrap(complete, seed, replicates)
+    draws = zip(markets, METHODS[method].null(audited, "robust", seed, replicates), strict=True)
+    sizes, all_sizes = capitalisations.of(complete.names), capitalisations.of(audited.names)
+    numbers, curves, largest = [], [], []
     for market, robust in Progress(draws, "Null markets", len(replicates)):
-        estimates = classical_estimates(market) | {"robust": robust}
+        estimates = classical_estimates(market)
         edges = {name: np.abs(found.t_values) > threshold for name, found in estimates.items()}
-        headlines.append(headline(edges, capitalisation))
+        classical = headline(edges, sizes)
+        numbers.append(classical.numbers | robust_headline(robust.t_values, threshold, all_sizes))
+        curves.append(classical.curves)
         largest.append(largest_cross(robust.t_values))
-    return NullMarkets(
-        pd.DataFrame([found.numbers for found in headlines]),
-        {key: np.array([found.curves[key] for found in headlines]) for key in headlines[0].curves},
-        np.array(largest),
-    )
+    by_curve = {key: np.array([found[key] for found in curves]) for key in curves[0]}
+    return NullMarkets(pd.DataFrame(numbers), by_curve, np.array(largest))
+
+
+def robust_headline(
+    t_values: np.ndarray, threshold: float, capitalisation: np.ndarray
+) -> dict[str, float]:
+    """What is set against the null, among the series that are in any tested pair."""
+    tested, edges = cross(~np.isnan(t_values)), np.abs(t_values) > threshold
+    coins = tested.any(axis=0) | tested.any(axis=1)
+    targets = cross(edges).sum(axis=1)[coins]
+    return {
+        "robust_cross_edges": targets.sum(),
+        "robust_cross_rate": ratio(targets.sum(), tested.sum()),
+        "robust_cross_gini": gini(targets),
+        "robust_cross_max": targets.max(),
+        "robust_size_out_rho": spearman(capitalisation[coins], edges.sum(axis=1)[coins])[0],
+    }
 
 
 def joined(batches: list[NullMarkets]) -> NullMarkets:

@@ -31,6 +31,13 @@ class AuditSettings(Section):
     )
     replicates: int = Field(199, ge=1, le=MOST_DRAWS, description="Null markets by wild bootstrap.")
     batch: int = Field(100, ge=1, description="Null markets a job. It changes no result.")
+    bounce_replicates: int = Field(
+        9,
+        ge=1,
+        le=10_000,
+        description="Null markets with noisy prices, which show the edges that bid-ask bounce "
+        "could explain. Each costs one estimate of the audited network.",
+    )
     shuffles: int = Field(20, ge=1, le=10_000, description="Null markets by shuffling within days.")
     window: int | None = Field(
         None,

@@ -81,8 +81,8 @@ def _scores(found: Comparison) -> Table:
 def _edges(edges: pd.DataFrame) -> Table:
     return Table(
         edges[list(HEADINGS)].rename(columns=HEADINGS),
-        "The weighted VAR's edges between different coins in this study's data, at a false "
-        "discovery rate of 5%, strongest first.",
+        "The weighted VAR's edges between different coins in this study's complete rows, at a "
+        "false discovery rate of 5%, strongest first.",
         {"Effect": 3, "Standard error": 3, "t": 1},
         most_rows=10,
     )
