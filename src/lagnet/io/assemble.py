@@ -78,7 +78,7 @@ def assemble(blocks: list[Block], path: Path, sort: bool, mark: bool = False) ->
         raise InputError(f"{path} holds no numbers.")
     check_size(path, len(coins), len(index))
     whole = len(blocks) == 1 and first.columns is None and len(index) == len(first.rows)
-    if whole and ordered and first.coins == [*coins] and first.rows.min() >= 0:
+    if whole and ordered and first.coins == coins.tolist() and first.rows.min() >= 0:
         table = np.stack(first.values)
         table[np.isinf(table)] = np.nan
     else:

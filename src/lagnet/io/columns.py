@@ -209,7 +209,7 @@ def _symbol(
     if not times:
         return words[0] if words and (len(words) == 1 or not keys[words[0]]) else None
     codes = [k for k in numeric[:8] if keys[k] not in layouts.VALUES and len(numeric) > 1]
-    codes = [k for k in codes if as_text(sheet.cells(k).iloc[0]).isdecimal()]
+    codes = [k for k in codes if all(as_text(cell).isdecimal() for cell in sheet.columns[k][:3])]
     varied = {k: n for k in words + codes if (n := sheet.cells(k).nunique()) > 1}
     if not varied:
         return None

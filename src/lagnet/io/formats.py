@@ -22,7 +22,7 @@ from charset_normalizer import from_bytes
 from lagnet.errors import InputError, listing
 from lagnet.io import layouts
 from lagnet.io.options import Account, ReadOptions
-from lagnet.io.sheets import Sheet, TextSheet, TypedSheet
+from lagnet.io.sheets import UTF_8, Sheet, TextSheet, TypedSheet
 
 
 def _only_member(path: Path) -> IO[bytes]:
@@ -106,9 +106,13 @@ def sheets_of(path: Path, options: ReadOptions, account: Account) -> dict[str, C
         named, dated = (axis.dtype.kind != "i" for axis in (table.columns, table.index))
         texts = {"": table.to_csv(header=named, index=dated, sep=options.delimiter or ",")}
     return {
-        name: partial(TextSheet, partial(io.StringIO, text, None), options)
+        name: partial(TextSheet, partial(_from_memory, text.encode()), options)
         for name, text in texts.items()
     }
+
+
+def _from_memory(text: bytes) -> TextIO:
+    return io.TextIOWrapper(io.BytesIO(text), UTF_8)
 
 
 def _text_opener(path: Path, options: ReadOptions, account: Account) -> Callable[[], TextIO]:
@@ -126,7 +130,7 @@ def _text_opener(path: Path, options: ReadOptions, account: Account) -> Callable
             )
         if (encoding := best.encoding) == "cp1252":
             account.add("warning", GUESSED + f"{options.advice(encoding='gbk')}.")
-    marked = "utf-8-sig" if re.fullmatch(r"(?i)utf.?8", encoding) else encoding
+    marked = UTF_8 if re.fullmatch(r"(?i)utf.?8", encoding) else encoding
     return lambda: io.TextIOWrapper(unpack(path), marked)
 
 

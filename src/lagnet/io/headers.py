@@ -74,7 +74,7 @@ def _is_spaced(rows: dict[int, Row]) -> bool:
 def _usual_kinds(rows: list[Row]) -> dict[int, str]:
     """What the first columns that are mostly filled hold, well below any titles."""
     rows = [row for row in rows if sum(map(bool, row)) > 1] or rows
-    rows = rows[len(rows) // 2 :: 1 + len(rows) // 20]
+    rows = rows[len(rows) // 2 :: 1 + len(rows) // 14]
     usual: dict[int, str] = {}
     for k, cells in enumerate(zip_longest(*rows, fillvalue="")):
         counts = Counter(map(kind_of, cells))
@@ -112,10 +112,12 @@ def headings(header: list[Row], options: ReadOptions) -> tuple[Row, Row | None]:
         [re.sub(r"^Unnamed: \d+.*", "", cell) for cell in row] + [""] * (width - len(row))
         for row in header
     ]
+    if len(header) == 1:
+        return _split(header[0])
     headed = [k for k in range(width) if any(row[k] for row in header)]
     main = {plain(options.value)} if isinstance(options.value, str) else set()
     main.update(*(layouts.FIELDS[field] for field in ("close", "capitalisation", "value")))
-    for fields in reversed(header if len(header) > 1 else []):
+    for fields in reversed(header):
         if not main.intersection(map(plain, fields[1:])):
             continue
         spread = _spread(fields, headed)
@@ -158,7 +160,8 @@ def _fitness(position: int, row: Row, headed: list[int]) -> tuple[int, ...]:
 
 def _split(names: Row) -> tuple[Row, Row | None]:
     """Headings such as AAA.Open and AAA.Close, or Close_AAA, give both a series and a field."""
-    if any(plain(name) in layouts.FIELDS["close"] for name in names):
+    fielded = re.search("close|px_last", " ".join(names).lower())
+    if not fielded or any(plain(name) in layouts.FIELDS["close"] for name in names):
         return names, None
     for form in (
         rf"(?P<series>.+?)[\W_]+(?P<field>{_FIELD})",

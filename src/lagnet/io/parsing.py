@@ -41,6 +41,8 @@ def is_missing(cell: str) -> bool:
 def is_number(cell: str) -> bool:
     if cell.replace(".", "", 1).isdecimal():
         return True
+    if ":" in cell:
+        return False
     bare = re.sub(_DECORATION, "", cell).replace("−", "-").strip("()")
     return any(re.fullmatch(pattern, bare) for pattern in _WRITTEN.values())
 

@@ -21,7 +21,8 @@ from lagnet.io.parsing import MISSING, BadCell, as_text, decimal_mark, is_missin
 from lagnet.io.tickers import plain
 
 HEAD = 120  # lines in which the header is sought. What a column holds is judged from all its rows.
-SAMPLE = 50
+SAMPLE = 30
+UTF_8 = "utf-8-sig"  # with or without a byte-order mark
 
 
 class Sheet:
@@ -221,13 +222,14 @@ class TextSheet(Sheet):
         )
         names = [*map(str, range(len(self.names)))]
         options = arrow_csv.ReadOptions(use_threads=False, column_names=names)
+        options.skip_rows = self.top.body - 1
         with self.open() as file:
-            list(islice(file, self.top.body - 1))
-            while block := (
-                file.read(max(1 << 22, 20_000 * len(names))) + file.readline()
-            ).encode():
+            source: Any = file.buffer if file.encoding == UTF_8 else file  # Arrow takes UTF-8
+            while block := source.read(max(1 << 22, 20_000 * len(names))) + source.readline():
+                block = block if isinstance(block, bytes) else block.encode()
                 options.block_size = len(block) + 1
                 table = arrow_csv.read_csv(pa.BufferReader(block), options, parse, convert)
+                options.skip_rows = 0
                 for k, chunks in texts.items():
                     chunks += table[str(k)].chunks
                 for k, column in floats.items():

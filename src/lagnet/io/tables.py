@@ -45,8 +45,9 @@ def read_fields(
     except InputError as error:
         hints = [line for line in account["warning"] if line.startswith(GUESSED)]
         raise InputError(" ".join([*hints, str(error)])) from None
-    labels = _without_shared_quote(tables[fields[0]].columns)
-    return Reading({f: table.rename(columns=labels) for f, table in tables.items()}, account)
+    if labels := _without_shared_quote(tables[fields[0]].columns):
+        tables = {field: table.rename(columns=labels) for field, table in tables.items()}
+    return Reading(tables, account)
 
 
 def read_files(files: list[Path], fields: Sequence[str], path: Path) -> dict[str, pd.DataFrame]:

@@ -147,6 +147,8 @@ def _day_first(parts: pd.DataFrame, options: ReadOptions) -> bool:
 
 def _offsets(text: pd.Series | pd.Index) -> np.ndarray:
     """The seconds ahead of UTC that end some times of day."""
+    if text.str.endswith("Z").all():
+        return np.zeros(len(text))
     places, endings = pd.factorize(text.str[-6:], use_na_sentinel=False)
     seconds = np.full(len(endings), np.nan)
     for k, ending in enumerate(map(str, endings)):
