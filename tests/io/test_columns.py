@@ -19,6 +19,7 @@ LAYOUTS = {
     "Bloomberg": "Start Date,5/15/2023\n\n,AAA,BBB\n,Last Price,Last Price\nDates,PX_LAST,PX_LAST\n"
     + WIDE,
     "Datastream": "Start,2023-05-15\nName,AAA,BBB\nCode,123(P),456(P)\nCURRENCY,E,E\n" + WIDE,
+    "units of a long table": "Date,Ticker,Close\n-,-,USD\n" + rows("{t:%F},AAA,{a}\n{t:%F},BBB,{b}"),
     "spaces": "Date  AAA  BBB\n" + WIDE.replace(",", "  "),
     "units": "Date,AAA,BBB\n,USD,USD\n" + WIDE,
     "quantmod": "Index,AAA.Open,AAA.Close,BBB.Open,BBB.Close\n" + rows("{t:%F},1,{a},2,{b}"),
@@ -51,6 +52,9 @@ def test_layouts_that_need_no_setting(layout, tmp_path):
         ("Date,AAA,Date,BBB", "{s:%F},{a},{t:%F},{b}"),
         ("AAA,Date,BBB,Date", "{a},{s:%F},{b},{t:%F}"),
         ("Date,AAA,Date.1,BBB", "{s:%Y%m%d},{a},{t:%Y%m%d},{b}"),
+        ("one,AAA,two,BBB", "{s:%Y%m%d},{a},{t:%Y%m%d},{b}"),
+        ("AAA,,,BBB,", "{s:%F},{a},,{t:%F},{b}"),
+        ("AAA,,BBB,\nPvm,Kurssi,Pvm,Kurssi", "{s:%F},{a},{t:%F},{b}"),
         (",AAA,,BBB", "{s:%d/%m/%Y},{a},{t:%d/%m/%Y},{b}"),
         ("AAA,,,BBB,\nDate,PX_LAST,,Date,PX_LAST", "{s:%F},{a},,{t:%F},{b}"),
         ("AAA,,BBB,\nDate,Close,Date,Close", "{s:%F},{a},{t:%F},{b}"),

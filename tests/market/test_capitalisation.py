@@ -86,3 +86,10 @@ def test_a_conflict_stops_only_a_study_that_uses_it(twin, tmp_path):
     assert date == "2021-01-01"
     with pytest.raises(InputError, match="ADA has two values of capitalisation at 2021-06-01"):
         choose_capitalisation(COINS, None, own, YEAR, "2021-06-01")
+
+
+@pytest.mark.parametrize("rows", ["BTC,about 5\nETH,4\nADA,3\n", "ETH,4\nBTC,about 5\nADA,3\n"])
+def test_a_mistyped_value_is_not_taken_for_a_note(rows, tmp_path):
+    (tmp_path / "caps.csv").write_text("symbol,market_cap\n" + rows)
+    with pytest.raises(InputError, match=r"'about 5' on line \d is not a number"):
+        read_capitalisation(tmp_path / "caps.csv")

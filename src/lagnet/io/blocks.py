@@ -190,14 +190,17 @@ def _name(cell: object) -> str:
 
 
 def _tickers(sheet: Sheet, k: int, file: Path) -> dict[str, str]:
-    """Tickers for numbered series: G-Research's from its details, and a CRSP firm's last one."""
+    """Tickers for numbered series: G-Research's from its details, and a CRSP firm's last one.
+
+    Among several files a firm keeps its number, since its last ticker may differ between them.
+    """
     if sheet.keys[k] == "assetid" and (details := file.with_name(layouts.DETAILS)).exists():
         sheet = sheets_of(details, ReadOptions(), Account())[""]()
         if not {"assetid", "assetname"} <= {*sheet.keys}:
             raise InputError(f"{details} needs the columns Asset_ID and Asset_Name.")
         numbers, names = (sheet.cells(sheet.keys.index(key)) for key in ("assetid", "assetname"))
         return dict(zip(map(_name, numbers), map(ticker, names), strict=True))
-    if sheet.keys[k] != layouts.CRSP or "ticker" not in sheet.keys:
+    if sheet.keys[k] != layouts.CRSP or "ticker" not in sheet.keys or sheet.one_of_many:
         return {}
     names = sheet.cells(sheet.keys.index("ticker")).replace("", None)
     last = names.groupby(sheet.cells(k)).last().dropna().drop_duplicates(keep=False)

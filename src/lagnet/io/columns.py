@@ -30,7 +30,7 @@ class Roles:
     times: dict[int, Time]  # by column of values
 
 
-def find_roles(sheet: Sheet, fields: Sequence[str], own_name: str, one_of_many: bool) -> Roles:
+def find_roles(sheet: Sheet, fields: Sequence[str], own_name: str) -> Roles:
     """`own_name` is for a table of one series. The first of `fields` must be there."""
     options, keys = sheet.options, sheet.keys
     everything = range(len(keys))
@@ -41,30 +41,33 @@ def find_roles(sheet: Sheet, fields: Sequence[str], own_name: str, one_of_many: 
     sheet.read([k for k in everything if k not in spare])
     kinds = ["number" if k in spare else sheet.kind(k) for k in everything]
     times = _times(sheet, kinds, spare, fields[0])
-    rest = [k for k in everything if not any(k in time for time in times) and kinds[k] != "time"]
+    timed = {k for time in times for k in time}
+    for k in timed - {len(keys) - 1} if len(times) > 1 else ():
+        if not sheet.names[k + 1] and keys[k] not in layouts.TIMES:  # a name above its own dates
+            sheet.names[k + 1] = sheet.names[k] if sheet.sample(k + 1) else ""
+    rest = [k for k in everything if k not in timed and kinds[k] != "time"]
     words = [k for k in rest if kinds[k] == "word"]
     numeric = [k for k in rest if kinds[k] == "number" and not _is_filler(sheet, k, times, spare)]
     wide = isinstance(options.value, list) or options.value == "all"
     symbol = None if wide or sheet.series else _symbol(sheet, words, numeric, times, fields[0])
     if not (numeric := [k for k in numeric if k != symbol]):
         raise NoTable(f"none of the columns {listing(map(repr, sheet.names))} holds numbers.")
-    found = {field: k for field in fields if (k := _best(keys, numeric, field)) is not None}
+    found = {field: at for field in fields if (at := _best(keys, numeric, field)) is not None}
     main = fields[0]
     if isinstance(options.value, str) and not wide:
         found[main] = sheet.find(options.value, "value")
     if sheet.series and not wide:
-        if main not in found:
+        if main not in found and len({keys[k] for k in numeric}) > 1:
             raise _unknown_value(sheet, numeric, main)
+        found = {main: found.get(main, numeric[0])} | found
         layout = "a table of fields by series"
         values = {
-            field: {k: sheet.series[k] for k in numeric if keys[k] == keys[at]}
-            for field, at in found.items()
+            field: {k: sheet.series[k] for k in numeric if keys[k] == keys[first]}
+            for field, first in found.items()
         }
     elif symbol is not None and not times and all(is_time(sheet.names[k]) for k in numeric):
         return Roles("a column a date", symbol, {main: dict.fromkeys(numeric, "")}, {})
-    elif not wide and (
-        symbol is not None or _is_one_series(sheet, numeric, found, one_of_many, main)
-    ):
+    elif not wide and (symbol is not None or _is_one_series(sheet, numeric, found, main)):
         if main not in found and len(numeric) > 1:
             raise _unknown_value(sheet, numeric, main)
         found = {main: found.get(main, numeric[0])} | found
@@ -92,9 +95,11 @@ def _times(sheet: Sheet, kinds: list[str], spare: set[int], main: str) -> list[T
         return [tuple(sheet.find(name, "time") for name in options.time)]
     found: list[int] = []
     for k, key in enumerate(keys):
-        if k in spare or key in layouts.BESIDE or key in layouts.NUMBERED_COINS[:1]:
+        if k in spare or key in layouts.BESIDE or key in layouts.NUMBERED_COINS:
             continue
-        if kinds[k] == "time" or (kinds[k] == "number" and _are_times(sheet, k, found, main)):
+        if kinds[k] != "number":
+            found += [k] * (kinds[k] == "time")
+        elif _are_more_times(sheet, k, found[0], main) if found else _are_times(sheet, k, main):
             found.append(k)
     if found:
         return [(k, k + 1) if _is_clock(sheet, k + 1, spare, found) else (k,) for k in found]
@@ -113,24 +118,29 @@ def _times(sheet: Sheet, kinds: list[str], spare: set[int], main: str) -> list[T
     )
 
 
-def _are_times(sheet: Sheet, k: int, earlier: list[int], main: str) -> bool:
+def _are_times(sheet: Sheet, k: int, main: str) -> bool:
     """Whether numbers are times. Prices and sizes can look the same, so the heading must agree."""
     key = sheet.keys[k]
     dated = "date" in key or "time" in key
-    if earlier and not (dated or key == sheet.keys[earlier[0]]):
-        return False
-    if not earlier and (key in layouts.VALUES or k > 7) and not dated:
-        return False
-    if not (cells := sheet.sample(k)):
+    if ((key in layouts.VALUES or k > 7) and not dated) or not (cells := sheet.sample(k)):
         return False
     serial = r"\d{5}(\.\d+)?" if "date" in key else "$^"  # a spreadsheet's days
     if 2 * sum(is_time(cell) or bool(re.fullmatch(serial, cell)) for cell in cells) <= len(cells):
         return False
-    if earlier:
-        return _in_order(cells)
     days = all(re.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d", cell) for cell in cells)
     leads = k == 0 and main not in UNTIMED and _in_order(cells)
     return dated or key in layouts.TIMES or leads or (days and len(cells) > 2)
+
+
+def _are_more_times(sheet: Sheet, k: int, first: int, main: str) -> bool:
+    """Numbers in order, which are headed as times or written like the first column of times."""
+    if "date" in sheet.keys[k] or "time" in sheet.keys[k]:
+        return _are_times(sheet, k, main) and _in_order(sheet.sample(k))
+    own, model = (as_text(sheet.columns[column][0]) for column in (k, first))
+    if not (own.isdecimal() and len(own) == len(model) > 4 and own[0] == model[0]):
+        return False
+    cells = sheet.sample(k)
+    return len({*cells}) > 4 and _whole(cells) and _in_order(cells)
 
 
 def _is_clock(sheet: Sheet, k: int, spare: set[int], times: list[int]) -> bool:
@@ -224,12 +234,12 @@ def _symbol(
     named = [k for k in splits if k in words and series[k] >= 1.5]
     if named and len({varied[k] for k in named}) == 1:
         return named[0]
-    one_value = len(numeric) == 1 or _best(keys, numeric, "close") is not None
+    price = numeric[0] if len(numeric) == 1 else _best(keys, numeric, "close")
     full = [k for k in varied if k in words and (sheet.cells(k).fillna("") != "").all()]
-    if doubt := splits or (full if one_value and not options.value else []):
+    if doubt := splits or (full if price is not None and not options.value else []):
         name = sheet.names[doubt[0]] or doubt[0] + 1
         cause = "the times repeat, and " if splits else ""
-        otherwise = "" if splits else f" If not, {options.advice(value=sheet.names[numeric[-1]])}."
+        otherwise = "" if splits else f" If not, {options.advice(value=sheet.names[price or 0])}."
         raise InputError(
             f"{cause}the column {name!r} may name each row's series. If it does, "
             f"{options.advice(symbol=name)}.{otherwise}"
@@ -245,9 +255,7 @@ def _best(keys: list[str], among: list[int], field: str) -> int | None:
     return next((by_key[heading] for heading in headings if heading in by_key), None)
 
 
-def _is_one_series(
-    sheet: Sheet, numeric: list[int], found: dict[str, int], one_of_many: bool, main: str
-) -> bool:
+def _is_one_series(sheet: Sheet, numeric: list[int], found: dict[str, int], main: str) -> bool:
     """Whether the columns are one series' fields. If not, each is a series, as LOW and LAST are."""
     names, keys = sheet.names, sheet.keys
     known = [k for k in numeric if keys[k] in layouts.VALUES or keys[k].startswith("volume")]
@@ -255,13 +263,15 @@ def _is_one_series(
     if sheet.options.value:
         return True
     if main == "value":
-        return one_of_many and not unknown and (main in found or len(known) == 1)
+        return sheet.one_of_many and not unknown and (main in found or len(known) == 1)
     if not unknown:
         return bool(known)
-    tickers = 2 * len(unknown) > len(numeric) or main not in found
-    if 4 * len(known) < len(numeric) and not {"open", "high", "low", "close"} <= {*keys}:
+    if len(keys) < 40 and {"open", "high", "low", "close"} <= {*keys} and main in found:
+        return True
+    tickers = all(names[k].isupper() for k in known)
+    if main not in found and (tickers or 4 * len(known) < len(numeric)):
         return False
-    if tickers and all(names[k].isupper() for k in known):
+    if tickers and 2 * len(unknown) > len(numeric):
         return False
     ranged = all(_best(keys, known, field) is not None for field in ("high", "low"))
     if main in found and (ranged or len(known) > len(unknown)):
@@ -270,7 +280,7 @@ def _is_one_series(
         f"{listing(repr(names[k]) for k in known)} may be a field of one series, or a series like "
         f"{listing((repr(names[k]) for k in unknown), 3)}. If every column is a series, "
         f"{sheet.options.advice(value='all')}. To read one column, "
-        f"{sheet.options.advice(value=names[found.get(main, known[0])])}."
+        f"{sheet.options.advice(value=names[found.get(main, unknown[0])])}."
     )
 
 

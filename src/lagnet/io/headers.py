@@ -49,8 +49,9 @@ def find_top(rows: dict[int, Row], options: ReadOptions) -> Top:
     if (body := next(starts, None)) is None:
         raise NoTable("the file has no rows of numbers.")
     lines = [line for line in below if line < body]
-    lead = next(iter(usual))
-    while len(lines) > (not stated) and _is_odd_row(rows[lines[-1]], lead, rows, lines):
+    while len(lines) > (not stated) and _is_odd_row(rows[lines[-1]], usual):
+        if not stated and sum(map(bool, rows[lines[-2]])) < 2:
+            break  # it stands under a title, and so is the header
         body = lines.pop()
     if options.header is not None:
         return Top([rows[line] for line in stated], stated, body, numeric)
@@ -98,11 +99,15 @@ def _holds_values(row: Row, usual: dict[int, str], is_first: bool) -> bool:
     return 2 * sum(kind == expected for kind, expected in pairs) > len(pairs)
 
 
-def _is_odd_row(row: Row, lead: int, rows: dict[int, Row], lines: list[int]) -> bool:
+def _is_odd_row(row: Row, usual: dict[int, str]) -> bool:
     """Whether a row under a header belongs to the table, though its cells are gaps or mistyped."""
-    dated = lead < len(row) and kind_of(row[lead]) in ("time", "number")
+    lead = next(iter(usual))
+    if lead >= len(row) or not row[lead] or plain(row[lead]) in layouts.HEADINGS:
+        return False
+    if usual[lead] == "word":
+        return any(re.search(r"\d", cell) for cell in row[lead + 1 :])
     decimals = any(re.fullmatch(r"-?\d+[.,]\d+", cell) for cell in row)
-    return (dated or decimals) and (len(lines) < 2 or sum(map(bool, rows[lines[-2]])) > 1)
+    return decimals or kind_of(row[lead]) in ("time", "number")
 
 
 def headings(header: list[Row], options: ReadOptions) -> tuple[Row, Row | None]:
@@ -117,16 +122,19 @@ def headings(header: list[Row], options: ReadOptions) -> tuple[Row, Row | None]:
     headed = [k for k in range(width) if any(row[k] for row in header)]
     main = {plain(options.value)} if isinstance(options.value, str) else set()
     main.update(*(layouts.FIELDS[field] for field in ("close", "capitalisation", "value")))
+    main.update(plain(row[1]) for row in header if row[0] and row[0] in row[2:])  # Date,X,Date,X
     for fields in reversed(header):
         if not main.intersection(map(plain, fields[1:])):
             continue
         spread = _spread(fields, headed)
         places = [k for k in headed[1:] if plain(spread[k]) in main]
         repeats = len({spread[k] for k in places}) < len(places)
+        long = any(plain(name) in layouts.COINS for name in fields)
         for row in header:
             series = _spread(row, headed)
             pairs = {(series[k], spread[k]) for k in places if series[k]}
-            labelled = plain(row[0]) in ("", *layouts.COINS) and any(row[1:])
+            bare = not row[0] and (not fields[0] or header.index(row) < header.index(fields))
+            labelled = any(row[1:]) and (bare or plain(row[0]) in layouts.COINS) and not long
             named = not any(plain(name) in main or is_time(name) for name, _ in pairs)
             if len(pairs) == len(places) > 0 and named and (repeats or labelled):
                 return [_first_heading(header, fields), *spread[1:]], series

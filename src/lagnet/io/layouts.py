@@ -18,13 +18,16 @@ TIMES = _words(
     "month quarter period datum data zeit fecha дата 日期 日付 ts t index seconds startseconds"
 )
 CALENDAR = _words("year quarter month day hour minute")  # a time in several columns
-NUMBERED_COINS = _words("permno symbol ticker assetid stkcd gvkey 股票代码")
-COINS = NUMBERED_COINS + _words("tic ric code coin asset pair crypto token id assetname name")
+COINS = _words(
+    "permno symbol ticker assetid stkcd 股票代码 tic gvkey ric code coin asset pair crypto token "
+    "instrument id assetname name"
+)
+NUMBERED_COINS = {*COINS[:6], "gvkey"}  # the others are tickers themselves when they head numbers
 FIELDS = {
     "close": _words(
         "adjclose adjustedclose adjusted close closeprice closingprice closeusd closepriceusd "
         "closelast price priceusd pxlast last lastprice prc prccd prccm clsprc schlusskurs "
-        "schluss clôture cierre zamkniecie zamknięcie 收盘价 收盘 終値"
+        "schluss zuletzt clôture dernier cierre último zamkniecie zamknięcie 收盘价 收盘 終値"
     ),
     "open": _words("open openprice pxopen opnprc eröffnung otwarcie 开盘价 开盘 始値"),
     "high": _words("high highprice pxhigh hiprc hoch najwyzszy najwyższy 最高价 最高 高値"),

@@ -76,7 +76,9 @@ def to_numbers(
             mark = ","
         elif unsure.any() and not (dotted | absent).all():
             advice = options.advice(decimal="," if semicolons else ".")
-            raise BadCell(unsure.argmax(), f"may have decimals or thousands. To say, {advice}")
+            raise BadCell(
+                unsure.argmax(), f"may have decimals or thousands. To give the mark, {advice}"
+            )
     mark = mark or max(fits, key=lambda m: fits[m].sum())
     if not fits[mark].all():
         raise BadCell(fits[mark].argmin(), f"has another decimal mark than {mark!r}. Use one mark")

@@ -36,6 +36,7 @@ class Sheet:
         self.passed_over: list[str] = []  # what else the file holds
         self.mark: str | None = options.decimal
         self.semicolons = False
+        self.one_of_many = False  # whether it is read with other files or sheets
 
     def read(self, columns: Sequence[int]) -> None:
         """Make some columns ready. Reading them in one go is quicker."""
@@ -173,15 +174,16 @@ class TextSheet(Sheet):
 
     def _body(self, file: TextIO) -> Iterator[Row]:
         """The table's rows at full width, without notes and repeats of the header."""
-        width, noted, header = len(self.names), False, 0
+        width, noted, header, before = len(self.names), False, 0, 0
         for line, row in self._rows(file):
+            apart, before = noted or line > before + 1, line
             if line < self.top.body:
                 continue
             if _filled(row) in self.above:
                 header = header or (line if noted and len(_filled(row)) > 1 else 0)
-            elif not any(kind_of(cell) in ("number", "time") for cell in row):
-                words = [k for k in self.top.numeric if k < len(row) and kind_of(row[k])]
-                noted, header = True, header or (line if words and words[-1] else 0)
+            elif self._is_text(row, apart):
+                noted, header = True, header or (line if len(_filled(row)) > 1 else 0)
+                self.passed_over.append(f"line {line}")
             elif header and self.options.header:
                 self.passed_over.append(f"lines from {header} on")
                 return
@@ -198,6 +200,15 @@ class TextSheet(Sheet):
             else:
                 noted = False
                 yield row[:width] + [""] * (width - len(row))
+
+    def _is_text(self, row: Row, apart: bool) -> bool:
+        """Whether a row is a note or a header, and not values that are all gaps or mistyped."""
+        if len(self.names) == 1 or any(kind_of(cell) in ("number", "time") for cell in row):
+            return False
+        if len(_filled(row)) == 1:
+            return True
+        lead = self.top.numeric[:1] == [0]  # a time or a number belongs there
+        return lead or (apart and not any(map(is_missing, _filled(row))))
 
     def _read_tidy(self, columns: list[int]) -> bool:
         """The fast way. It fails unless all rows are whole and all numbers plain."""

@@ -98,7 +98,8 @@ def _sheets(
             try:
                 sheet = opener()
                 own_name = name if several else layouts.coin_of(file)
-                roles = find_roles(sheet, fields, own_name, several or path.is_dir())
+                sheet.one_of_many = several or path.is_dir()
+                roles = find_roles(sheet, fields, own_name)
             except NoTable as error:
                 if not several or options.sheet:
                     raise
@@ -129,7 +130,10 @@ def _remedy(blocks: list[Block], options: ReadOptions, account: Account) -> str:
         return f" If each file holds one series, name its column of values: {advice}."
     if len(account["value"]) > 1 and not account["symbol"]:
         return ""
-    return f" If the rows are trades, of which the last counts, {options.advice(ticks=True)}."
+    return (
+        f" If the rows are of several series, {options.key}.symbol must name a column that tells "
+        f"them apart. If they are trades, of which the last counts, {options.advice(ticks=True)}."
+    )
 
 
 def _adjusted(

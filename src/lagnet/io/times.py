@@ -141,8 +141,11 @@ def _day_first(parts: pd.DataFrame, options: ReadOptions) -> bool:
         return False
     if (first > 12).any() or (parts[1] == ".").all() or (first == second).all():
         return True
-    problem = f"may be day/month or month/day. To say, {options.advice(day_first=True)}"
-    raise BadCell((first != second).idxmax(), problem)
+    raise BadCell(
+        (first != second).idxmax(),
+        f"may be day/month or month/day. For day/month, {options.advice(day_first=True)}. For "
+        "month/day, set it to false",
+    )
 
 
 def _offsets(text: pd.Series | pd.Index) -> np.ndarray:
