@@ -24,6 +24,7 @@ def test_the_page_agrees_with_the_study_s_files(browse, tmp_path):
     audited = read_edges(results / "audit/edges.csv")
     assert page.inner_text("#headline").startswith(f"{len(audited)} edges at a false discovery")
     found = downloaded(page)
+    assert {"q_value", "observations", "bounce"} <= {*found}
     pd.testing.assert_frame_equal(found, audited[found.columns], rtol=1e-4, atol=0)
     page.fill("#search", coin := audited.source[0])
     assert [row[0] for row in cells(page, "#targets")] == [*audited.target[audited.source == coin]]

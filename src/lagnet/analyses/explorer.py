@@ -32,9 +32,10 @@ def study_page(
 ) -> Page:
     data = DATA.get(source, f"Supplied {'prices' if quality.from_prices else 'returns'}")
     step = quality.step if quality.step[0].isdigit() else f"one {quality.step}"
+    listed = len(quality.coverage) + len(quality.exclusions)
     about = (
         f"{data} from {quality.start} to {quality.end}, in steps of {step}. "
-        f"Screening kept {len(quality.coverage):,} series and left out {len(quality.exclusions):,}."
+        f"Screening kept {len(quality.coverage):,} of {listed:,} series."
     )
     if not shown[0].role:
         about += " The study's audit was left out, so there is no comparison with noise."
@@ -68,7 +69,10 @@ def views(
         for net in networks
         if net.errors == "classical"
     ]
-    return ([View(audit.network, "audited")] if audit else []) + robust + classical
+    if audit is None:
+        return [*robust, *classical]
+    bounce = audit.bounce.explained if audit.bounce else None
+    return [View(audit.network, "audited", bounce=bounce), *robust, *classical]
 
 
 def against_noise(networks: list[Network], audit: Audit, sample: Sample, seed: int) -> list[Noise]:

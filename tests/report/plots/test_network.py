@@ -10,6 +10,7 @@ from planted_networks import HOSTILE, planted, scattered
 
 from lagnet.report import style
 from lagnet.report.plots.network import PAGE, draw_network, lay_out
+from lagnet.report.plots.network_layout import routes
 
 
 def overlaps(centres, sizes):
@@ -74,6 +75,13 @@ def test_boxes_never_overlap_or_leave_the_width_and_always_repeat(coins, density
     assert (picture.centres - picture.sizes / 2).min() > -1e-6
     assert (picture.centres + picture.sizes / 2)[:, 0].max() < width + 1e-6
     assert (lay_out(edges, 7, width, 400).centres == picture.centres).all()
+
+
+def test_a_chain_too_long_for_a_line_keeps_room_for_its_arrows():
+    names = [f"COIN{k}" for k in range(16)]
+    picture = lay_out(pd.DataFrame({"source": names[:-1], "target": names[1:]}), 7, PAGE, 400)
+    ends = routes(picture.pairs, picture.centres, picture.sizes, 2)
+    assert np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1).min() > 10
 
 
 def test_components_lie_apart():

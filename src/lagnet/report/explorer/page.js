@@ -46,10 +46,10 @@ const COLUMNS = {
   low: ["95% interval", (row) => `${short(row.low, 2)} to ${short(row.high, 2)}`],
   t_value: ["t-value", (row) => short(row.t_value)],
   q_value: ["q-value", (row) => short(row.q_value, 2)],
-  ...(state.view.columns.observations && {
-    observations: ["Observations", (row) => whole(row.observations)],
-  }),
+  observations: ["Observations", (row) => whole(row.observations)],
+  bounce: ["Could be bounce", (row) => (row.bounce ? "yes" : "no")],
 };
+const shownColumns = () => Object.keys(COLUMNS).filter((key) => key !== "bounce" || state.view.columns.bounce);
 const tableRow = (cells, tag = "td") => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
 const cellsOf = (row, keys) => keys.map((key) => COLUMNS[key][1](row));
 const smallTable = (headings, rows) =>
@@ -90,9 +90,11 @@ const picture = () => state.view.pictures[rule()[byId("network").clientWidth < N
 
 function showBoxes() {
   const { view } = state, shown = picture();
+  const bounced = state.rule === view.opening && state.edges.filter((row) => row.bounce).length;
   byId("notes").textContent = [
     `${view.title}: ${counted(view.pairs, "pair")} of ${whole(view.series)} series were tested.`,
     shown && shown.rows.length < rule().count ? `The ${whole(shown.rows.length)} most significant edges are drawn.` : "",
+    bounced ? `Bid-ask bounce, which is noise in the prices, could explain ${counted(bounced, "edge")}.` : "",
     ...view.notes,
   ].join(" ");
   byId("frame").hidden = byId("legend").hidden = !shown;
@@ -202,9 +204,10 @@ function sortedEdges() {
 }
 
 function showTable() {
-  const keys = Object.keys(COLUMNS), rows = sortedEdges().slice(0, state.listed);
+  const keys = shownColumns(), rows = sortedEdges().slice(0, state.listed);
   byId("edges").querySelector("tbody").replaceChildren(...rows.map((row) => tableRow(cellsOf(row, keys))));
   byId("edges").querySelectorAll("th").forEach((heading, k) => {
+    heading.hidden = k >= keys.length;
     heading.ariaSort = keys[k] !== state.sortBy ? "none" : state.direction > 0 ? "ascending" : "descending";
   });
   byId("more").hidden = rows.length === state.edges.length;

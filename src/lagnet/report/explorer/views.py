@@ -24,6 +24,7 @@ class View:
     network: Network  # the page first shows it under its own rule
     role: str = ""  # such as "audited"
     movable: bool = True  # whether the reader may choose among false discovery rates
+    bounce: np.ndarray | None = None  # source x target: whether noise in prices could explain it
 
     @property
     def title(self) -> str:
@@ -65,6 +66,8 @@ def _candidates(view: View) -> tuple[pd.DataFrame, dict[str, Any]]:
     counts = {rule: int(cross(edges).sum()) for rule, edges in chosen.items()}
     rules = sorted(chosen, key=counts.__getitem__)
     rows["rules"] = sum(chosen[rule][places].astype(int) << k for k, rule in enumerate(rules))
+    if view.bounce is not None:
+        rows["bounce"] = view.bounce[places]
     freedom = np.broadcast_to(network.estimate.df, size.shape)[places]
     rows["critical"] = special.stdtrit(freedom, 0.975).round(3)
 

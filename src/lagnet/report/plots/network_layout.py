@@ -10,7 +10,9 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import coo_array, csgraph
 from scipy.spatial.distance import cdist, pdist
 
-CROWDED = 24  # a component of more nodes than this is spread evenly over an ellipse
+CROWDED = (
+    24  # a component of more nodes, or too wide for the page, is spread evenly over an ellipse
+)
 DENSE = 150  # among more arrows than this, no path is clear of other boxes
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
@@ -28,12 +30,12 @@ def arrange(pairs: np.ndarray, sizes: np.ndarray, width: float, tallest: float) 
     centres, extents = np.empty_like(sizes), np.empty((count, 2))
     for k, nodes in enumerate(groups):
         steps = csgraph.shortest_path(graph[nodes][:, nodes], directed=False, unweighted=True)
-        boxes = sizes[nodes]
-        if len(nodes) > CROWDED:
-            room = tallest * len(nodes) / len(sizes)
-            found = _evenly(_by_stress(steps), boxes, width, room)
+        boxes, points = sizes[nodes], _by_stress(steps)
+        needed = np.ptp(points[:, 0]) * (boxes[:, 0].mean() + 1.2 * line) + boxes[:, 0].max()
+        if len(nodes) > CROWDED or (len(nodes) > 3 and needed > width):
+            found = _evenly(points, boxes, width, tallest * len(nodes) / len(sizes))
         else:
-            found = _loosely(_by_stress(steps), boxes, width, (steps == 1).sum() // 2)
+            found = _loosely(points, boxes, width, (steps == 1).sum() // 2)
         hubs_first = np.argsort(-(steps == 1).sum(axis=1), kind="stable")
         found = _apart(found, boxes + 0.3 * line, hubs_first, width)
         centres[nodes] = found - (found - boxes / 2).min(axis=0)
@@ -114,7 +116,9 @@ def _evenly(points: np.ndarray, sizes: np.ndarray, width: float, tallest: float)
     disc = np.sqrt(places / len(points))[:, None] * rays
     chosen = linear_sum_assignment(cdist(points - points.mean(axis=0), disc, "sqeuclidean"))[1]
     area = sizes.prod(axis=1).sum()
-    height = max(min(max(6.5 * area / width, 0.55 * width), tallest), 2.2 * area / width)
+    height = max(
+        min(max(6.5 * area / width, 0.55 * width), tallest), 2.2 * area / width, 5 * sizes[0, 1]
+    )
     room = np.array([width, height])
     return disc[chosen] * (room - sizes.mean(axis=0) * 1.5) / 2 + room / 2
 
