@@ -118,3 +118,11 @@ def test_a_large_dense_network_stays_small_and_usable(browse, tmp_path, coins):
     assert page.inner_text("#headline").startswith(f"{network.degrees.in_degree.sum():,} edges")
     page.locator("#boxes button").first.click()
     assert cells(page, "#targets")[0][0] == network.edges().target[0]
+
+
+def test_without_scripts_the_edges_are_a_plain_table(chromium, tmp_path):
+    with chromium.new_context(offline=True, java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(FIVE.explore(tmp_path / "page.html").as_uri())
+        assert [row[1:3] for row in cells(page, "noscript")][:2] == [["BTC", "ETH"], ["BTC", "ETC"]]
+        assert page.is_visible("noscript table") and page.is_hidden("#app")
