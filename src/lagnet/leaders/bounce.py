@@ -17,6 +17,8 @@ from lagnet.leaders.market import (
     FEWEST_RETURNS,
     Market,
     checked_returns,
+    inverse_of,
+    mean_of,
     or_zero,
     quiet_weights,
     ratio,
@@ -89,18 +91,23 @@ class NoisyMarkets:
     def __init__(self, returns: pd.DataFrame, weighted: bool) -> None:
         market = Market(returns)
         self.returns, self.shares = returns, np.zeros(len(market.values))
-        self.news = market.residuals(market.betas())
-        self.sizes = quiet_weights(self.news, skip=1)
+        betas = market.betas()
+        usual = market.residuals(betas)
+        self.sizes = quiet_weights(usual, skip=1)
+        cleaned = market.values - usual
+        if weighted:
+            limits = LARGEST_RESIDUAL / np.sqrt(self.sizes)
+            usual.clip(-limits, limits, out=usual)
+        cleaned += usual
+        self.news = _unshared(market, betas, cleaned, weighted)
         for series, own in enumerate(market.values):
-            variance, residuals = 1 / self.sizes[series], self.news[series]
-            limit = LARGEST_RESIDUAL * np.sqrt(variance) if weighted else np.inf
-            usual = residuals.clip(-limit, limit)
-            weights = 1 / variance if weighted else np.ones(len(own))
-            share, squares = _reversal(market, series, own - residuals + usual, weights)
-            variance *= ratio(squares, (weights * variance) @ market.present[series])
+            variance, unshared = 1 / self.sizes[series], self.news[series]
+            weights = market.present[series] / (variance if weighted else 1)
+            share, squares = _reversal(market, series, cleaned[series], weights)
+            replaced = min(ratio(2 * share * squares, weights @ unshared**2), 1)
             self.shares[series] = 2 * share
-            self.news[series] = own - (1 - np.sqrt(1 - 2 * share)) * usual
-            self.sizes[series] = np.sqrt(share * variance)
+            self.news[series] = own - (1 - np.sqrt(1 - replaced)) * unshared
+            self.sizes[series] = np.sqrt(share * variance * ratio(squares, weights @ variance))
 
     def draw(self, seed: int, replicate: int, noisy: bool = True) -> pd.DataFrame:
         """One market. Without `noisy` it has the same signs, and no reversal."""
@@ -112,6 +119,21 @@ class NoisyMarkets:
         for own, size in zip(values, self.sizes, strict=True):
             own += np.diff(size * rng.standard_normal(len(own)), prepend=0)
         return pd.DataFrame(values.T, self.returns.index, self.returns.columns, copy=False)
+
+
+def _unshared(market: Market, betas: np.ndarray, values: np.ndarray, weighted: bool) -> np.ndarray:
+    """The part of each return that all the other series do not explain, which holds its noise.
+
+    Shrinking only this part keeps the covariances. An absent series moves with the market, and a
+    ridge allows for more series than rows.
+    """
+    whole = mean_of(market.values, axis=0)
+    common = betas[:, None] * or_zero(whole)
+    weights = quiet_weights(whole[None])[0] if weighted else np.ones(len(whole))
+    ridge = or_zero(values - common) ** 2 @ weights * len(values) / len(whole)
+    filled = np.where(market.present, values, common)
+    precision = inverse_of(filled * weights @ filled.T + np.diag(ridge))
+    return precision / np.where(ridge > 0, np.diag(precision), np.inf)[:, None] @ filled
 
 
 def _reversal(

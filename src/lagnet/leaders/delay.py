@@ -219,7 +219,7 @@ def _delays(market: Market) -> np.ndarray:
         regressors, clipped = np.array([np.ones(len(own)), now[rows]]), soft_clip(past, limit)
         slopes = slopes_on(regressors, weight, own, clipped)
         errors, instrument = np.array([own, clipped]) - slopes @ regressors
-        passed = (1 + (past / limit) ** 2) ** -1.5  # of a small change in `past`, by the clip
+        passed = np.average((1 + (past / limit) ** 2) ** -1.5, weights=weight)  # the clip's slope
         scores = weight * (instrument * errors + slopes[0, 1] * passed * reversal)
         slope = weight * instrument @ past
         if slope > 0 and errors @ errors > 1e-16 * (own @ own):

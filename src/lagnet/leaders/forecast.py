@@ -39,6 +39,7 @@ LARGEST_MOVE = 20.0  # mean sizes at which moves are softly clipped, so that no 
 DAMPINGS = np.linspace(0, 1, 5)
 CLEAR_T = 2.0  # below this, an edge or a term of the market's own regression is not used
 POOLING_STEPS = 50
+TRUST = 100.0  # the fitted scale's prior precision, so about a tenth is its standard error
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,7 +57,8 @@ class Forecaster(Result):
         """Forecast each row from the rows before it, in a table like `later_returns`.
 
         A missing return counts as no move, so the first row is zero, and every cell has a value.
-        A series that the fit did not see gets the typical coefficients.
+        A series that the fit did not see gets the typical coefficients. Predictability drifts, so
+        the residuals' forecasts are rescaled by how well they have done in the earlier rows.
         """
         returns = checked_returns(later_returns, "later_returns", check_kind=False)
         if not returns.columns.isin(self.series.index).any():
@@ -71,6 +73,7 @@ class Forecaster(Result):
         terms.damping = self.damping
         forecasts = terms.residual_forecasts(series[TERMS].to_numpy())
         market = self.market.to_numpy() @ terms.of_market(forecasts)
+        forecasts *= terms.scale_so_far(forecasts)
         forecasts += series.beta.to_numpy()[:, None] * market
         return pd.DataFrame(forecasts.T, returns.index, returns.columns, copy=False)
 
@@ -161,6 +164,16 @@ class _Terms:
         for series, slopes in enumerate(coefficients):
             forecasts[series] = slopes @ self.of(series) + self.from_edges(series)
         return forecasts
+
+    def scale_so_far(self, forecasts: np.ndarray) -> np.ndarray:
+        """By row: the slope of the earlier rows' residuals on their forecasts, starting from 1."""
+        sums = np.zeros((2, forecasts.shape[1]))
+        for k, made in enumerate(forecasts):
+            weight = self.market.present[k] * self.calm[k] * LARGEST_MOVE / self.limits[k, 0]
+            actual = soft_clip(weight * or_zero(self.residuals[k]), LARGEST_MOVE)
+            sums += weight * made * np.array([actual, weight * made])
+        products, squares = TRUST + np.pad(sums, ((0, 0), (1, 0))).cumsum(axis=1)[:, :-1]
+        return np.maximum(products / squares, 0)
 
     def of_market(self, forecasts: np.ndarray) -> np.ndarray:
         """The market's past, and the mean forecast residual of the series that were just there."""

@@ -1,6 +1,7 @@
 """Delays behind the market: by rank, against size, and how the late series catch up."""
 
 from string import ascii_lowercase
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,8 +24,10 @@ def draw_delay(found: MarketDelay) -> Drawing:
     panels = iter(grid.flat)
     axes, ranks = next(panels), pd.Series(np.arange(1, len(table) + 1), table.index)
     low, high = (table.delay + sign * 1.96 * table.std_error for sign in (-1, 1))
-    axes.vlines(ranks, low, high, color="0.85", lw=0.6, zorder=0)
     _points(axes, found, ranks)
+    if len(table) > MOST_NAMED:  # the wide intervals of short series would squeeze the rest
+        axes.set_ylim(axes.get_ylim())
+    axes.vlines(ranks, low, high, color="0.8", lw=0.6, zorder=0)
     axes.set(title="Each series", xlabel="Rank, from earliest to latest")
     if len(table) <= MOST_NAMED:
         axes.set_xticks(ranks, [style.short(name, 10) for name in table.index], rotation=90)
@@ -58,9 +61,12 @@ def _points(axes: Axes, found: MarketDelay, x: pd.Series) -> None:
     axes.axhline(0, color=style.BLACK, lw=0.5)
     for (label, (colour, marker)), names in zip(KINDS.items(), groups, strict=True):
         if len(names):
-            size = 4.5 if len(delay) < 50 else 2.8
+            look: dict[str, Any] = {
+                "ms": 4.5 if len(delay) < 50 else 2.8,
+                "zorder": 2 + (label != "Neither"),
+            }
             axes.plot(
-                x.loc[names], delay.loc[names], marker, color=colour, ms=size, mew=0, label=label
+                x.loc[names], delay.loc[names], marker, color=colour, mew=0, label=label, **look
             )
     axes.set_ylabel("Delay")
 
