@@ -6,6 +6,7 @@
 from lagnet.analyses.leaders import analysis
 from lagnet.analyses.leaders.findings import findings
 from lagnet.analyses.leaders.settings import LeaderSettings
+from lagnet.analyses.reading.settings import ReadSettings
 from lagnet.analyses.returns.analysis import Capitalisations, MarketData, read_market
 from lagnet.analyses.returns.quality import Quality
 from lagnet.analyses.returns.settings import SimulationSettings
@@ -24,7 +25,7 @@ if settings.volumes:
     if "market" in job.input:
         data = load(job.input["market"], MarketData)
     else:
-        data = read_market(general.prices, general.returns)
+        data = read_market(general.prices, general.returns, job.settings(ReadSettings))
     traded = analysis.read_traded(settings.volumes, returns, data.table if data.is_prices else None)
 truth = None
 if job.arguments["simulated"]:

@@ -102,7 +102,10 @@ def test_the_noise_of_a_small_market_is_no_delay():
 @pytest.mark.slow
 @pytest.mark.parametrize(("coins", "hours"), [(3, 8760), (10, 8760), (30, 300), (100, 4000)])
 def test_noisy_prices_give_no_discovery(coins, hours):
-    markets = (ragged(noisy(unpredictable(k, hours, coins), k), k) for k in range(400))
+    markets = (
+        ragged(noisy(unpredictable(k, hours, coins), k), k)
+        for k in range(400 if coins > 30 else 1000)
+    )
     assert discovery_rate(markets) <= 0.07
 
 

@@ -222,8 +222,9 @@ def _delays(market: Market) -> np.ndarray:
         passed = np.average((1 + (past / limit) ** 2) ** -1.5, weights=weight)  # the clip's slope
         scores = weight * (instrument * errors + slopes[0, 1] * passed * reversal)
         slope = weight * instrument @ past
+        variance = scores @ scores + 2 * max(scores[1:] @ scores[:-1], 0)  # noise lasts two steps
         if slope > 0 and errors @ errors > 1e-16 * (own @ own):
-            found[series, :2] = scores.sum() / slope, np.sqrt(scores @ scores) / slope
+            found[series, :2] = scores.sum() / slope, np.sqrt(variance) / slope
     return found
 
 

@@ -14,7 +14,7 @@ from lagnet.errors import InputError, check_count, check_level
 from lagnet.leaders.delay import MarketDelay, market_delay
 from lagnet.leaders.market import checked_returns, long_enough
 from lagnet.market.screen import screen
-from lagnet.market.screening.bars import resample
+from lagnet.market.screening.bars import INTERVAL, resample
 from lagnet.networks.estimate import network
 from lagnet.networks.result import Network
 from lagnet.panel.grid import bar_length, spacing, step_name
@@ -181,7 +181,7 @@ def _bars(index: pd.Index, bars: Sequence[str] | None) -> dict[str, bool]:
 
     def fits(bar: str) -> bool:
         count = times_own(bar)
-        return abs(count - round(count)) < 0.02 * count or (bar == "1mo" and count > 0.8)
+        return abs(count - round(count)) < 0.02 * count or (bar.endswith("mo") and count > 0.8)
 
     if bars is None:
         name = next((bar for bar in USUAL_BARS if abs(times_own(bar) - 1) < 0.1), step_name(index))
@@ -190,7 +190,7 @@ def _bars(index: pd.Index, bars: Sequence[str] | None) -> dict[str, bool]:
     bars = [bars] if isinstance(bars, str) else [*bars]
     check_count("The number of bars", len(bars), most=MOST_BARS)
     for bar in bars:
-        if not (isinstance(bar, str) and re.fullmatch(r"[1-9]\d{0,3}[smhd]|1w|1mo", bar)):
+        if not (isinstance(bar, str) and re.fullmatch(INTERVAL, bar)):
             raise InputError(f"bars must be like 5m, 4h, 1d, 1w or 1mo, not {bar!r}.")
         if not fits(bar):
             raise InputError(

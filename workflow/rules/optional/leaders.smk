@@ -41,6 +41,7 @@ rule find_leaders:
         settings=settings(
             "leaders",
             "simulation",
+            "read",
             "prices",
             "returns",
             "threshold",
