@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from itertools import islice
 from typing import Any, TextIO
 
@@ -224,7 +225,10 @@ class TextSheet(Sheet):
         floats = {k: bytearray() for k in numeric}  # they grow in place, so nothing is held twice
         texts: dict[int, list[Any]] = {k: [] for k in columns if k not in floats}
         kinds = {str(k): pa.float64() if k in floats else pa.large_string() for k in columns}
-        parse = arrow_csv.ParseOptions(delimiter=self.delimiter)
+        notes: list[str] = []
+        parse = arrow_csv.ParseOptions(
+            delimiter=self.delimiter, invalid_row_handler=partial(_skip_note, notes)
+        )
         convert = arrow_csv.ConvertOptions(
             column_types=kinds,
             include_columns=[*kinds],
@@ -249,7 +253,16 @@ class TextSheet(Sheet):
         for k, chunks in texts.items():
             self.columns[k] = pa.chunked_array(chunks, pa.large_string()).to_pandas()
         self.mark = mark
+        self.passed_over += notes
         return True
+
+
+def _skip_note(notes: list[str], row: Any) -> str:
+    """A line of words alone, such as a source under the table, need not slow the reading."""
+    if row.actual_columns > 1 or kind_of(row.text.strip()) != "word":
+        return "error"
+    notes.append(repr(row.text[:40]))
+    return "skip"
 
 
 def _filled(row: Row) -> tuple[str, ...]:
