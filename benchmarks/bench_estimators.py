@@ -5,6 +5,7 @@ tigramite is under the GPL and is no dependency. Install it elsewhere and put it
 
 import sys
 import time
+from collections import deque
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from harness import Row, floor, megabytes, panel, real_returns, seconds
 
 import lagnet
 from lagnet.analyses.estimators import planted
+from lagnet.networks.registry import METHODS
 
 
 def beside_pcmci():
@@ -43,13 +45,34 @@ def beside_pcmci():
     )
 
 
+def null_market(returns, base, count=100):
+    method = METHODS["weighted_var"]
+    sample = method.sample(returns)
+    total = seconds(lambda: deque(method.null(sample, "robust", 0, range(count)), maxlen=0), 1)
+    task = "A null market for `weighted_var`, {1} x {0:,}".format(*returns.shape)
+    return Row(task, total / count, "X'X and X'Y", base, "4", True)
+
+
+def ragged(returns):
+    """A fifth of the coins is listed late or delisted, as in the real panels."""
+    hours, coins = returns.shape
+    before = np.arange(hours)[:, None] < np.random.default_rng(0).integers(hours, size=coins)
+    gaps = returns.mask((np.arange(coins) % 5 == 0) & (before == np.arange(coins) % 2))
+    for method in "weighted_var", "correlation", "transfer_entropy":
+        ours, complete = (seconds(partial(lagnet.network, r, method)) for r in (gaps, returns))
+        task = f"`{method}`, {coins} x {hours:,}, ragged"
+        yield Row(task, ours, "the complete panel", complete, "2", True)
+
+
 def rows():
     for coins, hours in (10, 8760), (261, 8760):
         returns = panel(coins, hours)
         base = floor(returns)
         for method in "weighted_var", "rank_var", "causation_entropy", "volatility":
             work = partial(lagnet.network, returns, method)
-            task, ours = f"`{method}`, {coins} x {hours:,}", seconds(work, 1 + (hours < 10_000))
-            target = "100" if (method, coins, hours) == ("weighted_var", 261, 8760) else ""
+            task, ours = f"`{method}`, {coins} x {hours:,}", seconds(work, 5)
+            target = "7" if (method, coins, hours) == ("weighted_var", 261, 8760) else ""
             yield Row(task, ours, "X'X and X'Y", base, target, True, megabytes(work))
+    yield null_market(returns, base)
+    yield from ragged(returns)
     yield from beside_pcmci()

@@ -12,7 +12,6 @@ from harness import Row, floor, megabytes, panel, seconds
 import lagnet
 from lagnet.analyses.audit.null import classical_estimates
 from lagnet.inference.bootstrap import wild_bootstrap
-from lagnet.regression.moments import lagged_moments
 from lagnet.regression.sample import make_sample
 
 FLOOR = "X'X and X'Y"
@@ -20,12 +19,12 @@ FLOOR = "X'X and X'Y"
 
 def null_networks(returns, replicates):
     for draw in wild_bootstrap(make_sample(returns), 0, range(replicates)):
-        classical_estimates(draw, lagged_moments(draw))
+        classical_estimates(draw)
 
 
 def two_cores():
     """The audit's null markets as Snakemake jobs, by the clock."""
-    batches = [f"results/demo/audit/null_{k}_{k + 100}.zip" for k in (0, 100)]
+    batches = [f"results/demo/audit/null_{k}_{k + 100}.pkl" for k in (0, 100)]
     with tempfile.TemporaryDirectory() as folder:
 
         def build(*arguments):

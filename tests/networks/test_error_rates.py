@@ -19,6 +19,7 @@ from lagnet.panel.recursions import propagate
 from lagnet.regression.sample import make_sample
 
 CONDITIONAL = ["var", "weighted_var", "rank_var", "causation_entropy"]
+RAGGED = [name for name, method in METHODS.items() if method.together]
 
 
 def gaussian(rng, rows, coins):
@@ -36,7 +37,7 @@ def crashing(rng, rows, coins):
 
 def null_markets(returns, method, draws):
     """Random signs for demeaned rows, unless the method measures what signs leave as it is."""
-    sample, rng = make_sample(returns - returns.mean()), np.random.default_rng(0)
+    sample, rng = METHODS[method].sample(returns - returns.mean()), np.random.default_rng(0)
     if method == "volatility":
         return without_spillovers(sample, 0, range(draws))
     signs = (rng.choice([-1, 1], (len(returns), 1)) for _ in range(draws))
@@ -61,7 +62,7 @@ def share_with_an_edge(markets, method):
 
 
 def real(shared, study):
-    return screen(lagnet.read_prices(shared / f"data/{study}/prices.parquet")).sample
+    return screen(lagnet.read_prices(shared / f"data/{study}/prices.parquet")).complete
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -116,6 +117,79 @@ def test_the_manuals_table(real_cells, method):
     print(f"\n{method}\n{(100 * shares).to_string()}\npooled {100 * shares.mean():.1f}")
     assert shares.mean() <= 0.06
     assert shares.max() <= 0.09
+
+
+@pytest.fixture(scope="module")
+def ragged_panels(shared):
+    """Half of each year's late and delisted coins, with a fifteenth of the others."""
+    panels = {}
+    for year in "2021", "2022", "2023":
+        prices = lagnet.read_prices(next((shared / f"data/crypto{year}").glob("prices.*")))
+        returns = screen(prices).sample
+        short = returns.count() < 0.99 * returns.count().max()
+        panels[year] = returns[[*returns.columns[short][::2], *returns.columns[~short][::15]]]
+    return panels
+
+
+@pytest.mark.parametrize("method", RAGGED)
+def test_a_real_ragged_quarter(ragged_panels, method):
+    returns = ragged_panels["2022"].loc["2022-04":"2022-06"].dropna(axis=1, how="all").iloc[:, ::2]
+    assert returns.notna().all(axis=1).mean() < 0.5
+    share = share_with_an_edge(null_markets(returns, method, 60), method)
+    assert share <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 60)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", RAGGED)
+def test_the_manuals_ragged_table(ragged_panels, method):
+    shares = {}
+    for year, returns in ragged_panels.items():
+        days = returns.resample("D").sum(min_count=1)
+        cells = {
+            "hourly": returns,
+            "few coins": returns.iloc[:, ::8],
+            "second quarter": returns[returns.index.quarter == 2],
+            "daily": days,
+            "daily, last quarter": days[days.index.quarter == 4].iloc[:, ::3],
+        }
+        for name, cell in cells.items():
+            markets = null_markets(cell.dropna(axis=1, how="all"), method, 200)
+            shares[year, name] = share_with_an_edge(markets, method)
+    shares = pd.Series(shares)
+    print(f"\n{method}\n{100 * shares.unstack(0)}\npooled {100 * shares.mean():.1f}")
+    assert shares.mean() <= 0.06
+    assert shares.max() <= 0.1
+
+
+@pytest.mark.parametrize("draws", [3, pytest.param(30, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("side", ["source", "target"])
+def test_edges_of_late_and_delisted_coins_are_found_as_on_their_overlap(
+    shared, ragged_panels, side, draws
+):
+    """Complete coins take real patterns of listing. Each edge is planted at a t of about 4."""
+    patterns = ragged_panels["2022"].notna()
+    patterns = patterns.loc[:, patterns.sum().between(300, 7000)].to_numpy()
+    noise = real(shared, "crypto2022").reindex(ragged_panels["2022"].index).fillna(0).to_numpy()
+    noise = (noise - noise.mean(axis=0)) / noise.std(axis=0)
+    pairs = [(k, 39 - k) if side == "source" else (39 - k, k) for k in range(8)]
+    found = []
+    for rng in map(np.random.default_rng, range(draws)):
+        present = np.ones((len(noise), 40), bool)
+        present[:, :8] = rng.permutation(patterns, axis=1)[:, :8]
+        effects = np.zeros((1, 40, 40))
+        effects[0, *np.transpose(pairs)] = 3.5 / np.sqrt(present[:, :8].sum(axis=0))
+        shocks = noise[:, rng.permutation(noise.shape[1])[:40]] * rng.choice(
+            [-1, 1], (len(noise), 1)
+        )
+        returns = pd.DataFrame(propagate(shocks, effects))
+        ragged = lagnet.network(returns.where(present), check_kind=False).t_values
+        for k, pair in enumerate(pairs):
+            whole = lagnet.network(returns[present[:, k]], check_kind=False).t_values
+            found.append([ragged.loc[pair], whole.loc[pair]])
+    (ragged, whole), sizes = np.mean(np.array(found) > 3.5, axis=0), np.mean(found, axis=0)
+    print(f"\n{side}: found {ragged:.2f} against {whole:.2f}, mean t {sizes.round(2)}")
+    assert 0.3 < whole < 0.9
+    assert sizes[0] > 0.9 * sizes[1]
 
 
 def realised_fdr(method, noise, draws, level=0.1):

@@ -26,7 +26,12 @@ class Estimate:
 
     def discoveries(self, level: float) -> np.ndarray:
         """The pairs that are edges at this false discovery rate."""
-        return q_values(p_values(self.t_values, self.df)) <= level
+        # The others' p-values are above the level, so they need not be computed.
+        near = np.abs(self.t_values) >= -special.ndtri(level / 2) - 1e-9
+        p = np.where(np.isnan(self.t_values), np.nan, 1.0)
+        df = np.broadcast_to(self.df, p.shape)[near]
+        p[near] = p_values(self.t_values[near], df)
+        return q_values(p) <= level
 
     def only(self, tested: np.ndarray, observations: np.ndarray) -> "Estimate":
         """The same with the other pairs untested."""

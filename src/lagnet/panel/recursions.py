@@ -33,18 +33,32 @@ def moving_average(
 
     `start` is the mean before the first step.
     """
-    (series, steps), keep = values.shape, 0.5 ** (1 / half_life)
+    means, last = blended_average(values, {half_life: 1}, np.reshape(start, (-1, 1)))
+    return means, last[:, 0]
+
+
+def blended_average(
+    values: np.ndarray, shares: dict[float, float], start: np.ndarray | float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for a weighted sum of such means, given each half-life's share, in one pass.
+
+    `start` and the second result are series x half-life.
+    """
+    (series, steps), keep = values.shape, 0.5 ** (1 / np.array([*shares]))
     padded = np.pad(values, ((0, 0), (0, -steps % BLOCK))) if steps % BLOCK else values
-    blocks, decays = padded.reshape(-1, BLOCK), _decays(keep)
-    gains = (blocks @ decays[:, -1]).reshape(series, -1).T
-    starts = np.empty(gains.shape)
-    for block, gain in enumerate(gains):
-        starts[block] = start
-        start = gain + keep**BLOCK * starts[block]
-    means = (starts.T.reshape(-1, 1) * keep ** np.arange(BLOCK)).T
-    means = blas.dgemm(1, decays[:, :-1].T, blocks.T, 1, means, overwrite_c=True)
-    means = means.T.reshape(series, -1)[:, :steps]
-    return means, keep * means[:, -1] + (1 - keep) * values[:, -1]
+    blocks, decays = padded.reshape(-1, BLOCK), np.array([_decays(each) for each in keep])
+    gains = (decays[..., -1] @ blocks.T).reshape(len(keep), series, -1).transpose(2, 0, 1).copy()
+    starts, kept = np.empty(gains.shape), keep[:, None] ** BLOCK
+    starts[0] = np.transpose(start)
+    for before, gain, after in zip(starts, gains, starts[1:], strict=False):
+        np.add(gain, kept * before, out=after)
+    powers, weights = keep[:, None] ** np.arange(BLOCK + 1), np.array([*shares.values()])
+    means = starts.transpose(2, 0, 1).reshape(-1, len(keep)) @ (weights[:, None] * powers[:, :-1])
+    within = np.tensordot(weights, decays[..., :-1], 1)
+    means = blas.dgemm(1, within.T, blocks.T, 1, means.T, overwrite_c=True).T
+    end = (steps - 1) % BLOCK + 1  # of the last block
+    last = starts[-1].T * powers[:, end] + padded[:, -BLOCK:] @ decays[..., end].T
+    return means.reshape(series, -1)[:, :steps], last
 
 
 @cache

@@ -34,7 +34,8 @@ def ragged_precision(
     (size, n), counts = x.shape, count_true(present)
     ridge = np.maximum(2 * size - counts, 0) / n
     gram = gram + np.diag(ridge * np.diag(gram))
-    order = np.argsort(-counts, kind="stable")
+    # Ties go by each regressor's correlations, so that the order of the columns changes nothing.
+    order = np.lexsort([-(gram**2 @ (1 / np.diag(gram))) / np.diag(gram), -counts])
     rank = order.argsort()
     lower = checked_cholesky(gram[np.ix_(order, order)], [names[k] for k in order])
     # Row k is regressor k less its regression on the longer ones, over the size of the residual.

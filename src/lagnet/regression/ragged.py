@@ -10,6 +10,7 @@ from lagnet.regression.dependence import DEPENDENT
 from lagnet.regression.sample import Sample, make_sample
 
 LEAST_OVERLAP = 30  # observations for each lag that a pair's test needs
+SHORTEST_RUN = 8  # the mean number of rows from which summing by runs saves time
 
 
 def ragged_sample(data: pd.DataFrame, lags: int = 1, exog: pd.DataFrame | None = None) -> Sample:
@@ -74,24 +75,31 @@ class Overlaps:
     def __init__(self, sources: np.ndarray, targets: np.ndarray) -> None:
         changes = [(mask[:, 1:] != mask[:, :-1]).any(axis=0) for mask in (sources, targets)]
         self._starts = np.flatnonzero(np.r_[True, changes[0] | changes[1]])
-        self._sources, self._targets = (1.0 * mask[:, self._starts] for mask in (sources, targets))
+        self._few = len(self._starts) * SHORTEST_RUN < sources.shape[1]
+        kept = self._starts if self._few else slice(None)
+        self._sources, self._targets = 1.0 * sources[:, kept], 1.0 * targets[:, kept]
         self.counts = self.of_rows(np.ones(sources.shape[1])).astype(int)
 
     def of_rows(self, values: np.ndarray) -> np.ndarray:
         """Source x target sums of one value a row."""
         return self._sources * self._by_run(values[None]) @ self._targets.T
 
-    def of_sources(self, values: np.ndarray) -> np.ndarray:
-        """The same of the sources' values, which are zero where they are absent."""
-        return self._by_run(values) @ self._targets.T
+    def of_sources(self, values: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
+        """The same of the sources' values, or of products. They are zero where one is absent."""
+        return self._by_run(values, times) @ self._targets.T
 
-    def of_targets(self, values: np.ndarray) -> np.ndarray:
+    def of_targets(self, values: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
         """The same of the targets' values."""
-        return self._sources @ self._by_run(values).T
+        return self._sources @ self._by_run(values, times).T
 
-    def _by_run(self, values: np.ndarray) -> np.ndarray:
+    def _by_run(self, values: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
         """Sums of numbers, or of truths whether any holds."""
-        return np.add.reduceat(values, self._starts, axis=1, dtype=values.dtype)
+        if not self._few:
+            return values if times is None else values * times
+        if times is None:
+            return np.add.reduceat(values, self._starts, axis=1, dtype=values.dtype)
+        runs = (np.split(each, self._starts[1:], axis=1) for each in (values, times))
+        return np.column_stack([*map(np.vecdot, *runs)])
 
 
 def centred(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
@@ -107,32 +115,44 @@ def centred(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
     return values, first + means
 
 
-def fill_from_market(values: np.ndarray, present: np.ndarray) -> np.ndarray:
-    """Give each absent value, in place, what the mean of the present series predicts for it.
+def fill_from_market(values: np.ndarray, present: np.ndarray, longer_only: bool) -> np.ndarray:
+    """Give each absent value, in place, what the mean of the other series predicts for it.
 
-    `values` is series x time, about zero, and zero where absent. The result is each series' mean
-    square that the market leaves unexplained, or zero for a series with nothing to fill.
+    `values` is series x time, about zero, and zero where absent. With `longer_only`, the mean is of
+    the series that have more values. The result is, for each series that was filled, the sum of
+    squares that the mean leaves unexplained.
     """
-    counts, others = count_true(present), np.count_nonzero(present, axis=0)
-    squares = np.vecdot(values, values)
+    counts, squares = count_true(present), np.vecdot(values, values)
     inverse_scale = np.sqrt(counts / np.where(squares > 0, squares, np.inf))
-    total, share = inverse_scale @ values, 1 / np.maximum(others - 1, 1)
-    market, unexplained = total / np.maximum(others, 1), np.zeros(len(values))
-    for k in np.flatnonzero((counts > 0) & (counts < np.count_nonzero(others))):
-        rest = (total - inverse_scale[k] * values[k]) * share * present[k]  # the market without k
-        moved = rest @ values[k]
-        beta = moved / (rest @ rest + 1)  # the 1 keeps a series that is always alone at zero
-        unexplained[k] = (squares[k] - beta * moved) / counts[k]
-        np.copyto(values[k], beta * market, where=~present[k])
-    return unexplained
+    members = counts == counts.max() if longer_only else np.ones(len(counts), bool)
+    total, number = (inverse_scale * members) @ values, present[members].sum(axis=0)
+    for count in np.unique(counts[counts < present.any(axis=0).sum()])[::-1]:
+        group = np.flatnonzero(counts == count)
+        if longer_only and count == counts.max():
+            continue
+        scaled = values[group] * inverse_scale[group, None]
+        for k, own in zip(group, scaled, strict=True):
+            rest, others = (total - own, number - present[k]) if members[k] else (total, number)
+            market = rest / np.maximum(others, 1)
+            moved = market @ values[k]
+            beta = moved / (market**2 @ present[k] + 1)  # the 1 is for a series that is alone
+            squares[k] -= beta * moved
+            np.copyto(values[k], beta * market, where=~present[k])
+        if longer_only:
+            total, number = total + scaled.sum(axis=0), number + present[group].sum(axis=0)
+    return squares
 
 
 def filled(sample: Sample) -> Sample:
-    """The centred sample, with the market's prediction in the place of each absent value."""
+    """The centred sample, with the market's prediction in the place of each absent value.
+
+    That market is of longer series only. If it held a shorter one, a regression on the filled
+    values could recover that series exactly.
+    """
     if sample.present is None:
         return sample
     values, _ = centred(sample)
-    fill_from_market(values, sample.present)
+    fill_from_market(values, sample.present, longer_only=True)
     return replace(sample, values=values.T, present=None)
 
 
@@ -141,10 +161,12 @@ def own_terms(
 ) -> tuple[list[np.ndarray], np.ndarray]:
     """Each series' constant, controls and own `lags`, and its responses, zero outside `mask`."""
     controls = sample.exog[sample.rows].T
-    past = [sample.at(values, lag) for lag in range(1, lags + 1)]
-    terms = [1.0, *(controls - controls.mean(axis=1, keepdims=True)), *past]
-    now = sample.at(values) * mask
-    return [term * mask for term in terms], now
+    controls = controls - controls.mean(axis=1, keepdims=True)
+    now, *past = (sample.at(values, lag) for lag in range(lags + 1))
+    absent = ~mask
+    for table in now, *past:
+        table[absent] = 0
+    return [1.0 * mask, *(control * mask for control in controls), *past], now
 
 
 def own_regressions(terms: list[np.ndarray], now: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -18,7 +18,7 @@ class Selection:
 
     def __init__(self, sample: Sample, moments: Moments, level: float) -> None:
         self.sample, self.moments, self.level = sample, moments, level
-        self.lags, self.coins = sample.lags, len(sample.names)
+        self.names, self.lags, self.coins = sample.names.tolist(), sample.lags, len(sample.names)
         self.size = self.lags * self.coins
         self.gram = source_blocks(moments.xx, self.lags, self.coins)
         room = (sample.n - 1 - len(sample.exog_names)) // (2 * self.lags)  # half of the freedom
@@ -32,8 +32,8 @@ class Selection:
 
     def columns(self, sources: list[int]) -> np.ndarray:
         """The regressors of a model: lag by lag of its sources, then the controls."""
-        lagged = np.arange(0, self.size, self.coins)[:, None] + sources
-        return np.concatenate([lagged.ravel(), np.arange(self.size, len(self.moments.xx))])
+        lagged = [start + source for start in range(0, self.size, self.coins) for source in sources]
+        return np.array([*lagged, *range(self.size, len(self.moments.xx))])
 
     def forward(self, targets: np.ndarray) -> list[list[int]]:
         """For each target, add the source of greatest causation entropy while it is significant."""
@@ -112,7 +112,7 @@ class Selection:
         score, total = self.moments.xy[columns, target], self.moments.yy[target, target]
         slopes = inverse @ score
         rss = total - slopes @ score
-        check_residuals(np.array([rss]), total, [self.sample.names[target]])
+        check_residuals(np.array([rss]), total, self.names[target : target + 1])
         return slopes, inverse, rss
 
 

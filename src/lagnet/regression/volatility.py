@@ -6,7 +6,7 @@ them by maximum likelihood, which a search needs so that its scores stay likelih
 
 import numpy as np
 
-from lagnet.panel.recursions import moving_average
+from lagnet.panel.recursions import blended_average, moving_average
 
 
 class VolatilityForecast:
@@ -17,7 +17,8 @@ class VolatilityForecast:
     """
 
     def __init__(self) -> None:
-        self._latest: dict[int, np.ndarray] = {}
+        self._own: np.ndarray | float = 1.0  # the latest averages
+        self._shared: np.ndarray | float = 1.0
 
     def inverse(self, errors: np.ndarray, present: np.ndarray | None = None) -> np.ndarray:
         """One over the forecast, for the next piece (series x time).
@@ -29,16 +30,10 @@ class VolatilityForecast:
         if present is not None:
             mean *= len(size) / np.maximum(np.count_nonzero(present, axis=0), 1)
             np.copyto(size, mean, where=~present)
-        forecast = self._before(size, 2)
-        forecast *= 0.37 / 0.25
-        forecast += self._before(size, 24)
-        forecast += (0.33 * self._before(mean, 1) + 0.05) / 0.25
-        return np.divide(1 / 0.25, forecast, out=forecast)
-
-    def _before(self, size: np.ndarray, half_life: int) -> np.ndarray:
-        start = self._latest.get(half_life, 1.0)
-        means, self._latest[half_life] = moving_average(size, half_life, start)
-        return means
+        forecast, self._own = blended_average(size, {2: 0.37, 24: 0.25}, self._own)
+        shared, self._shared = blended_average(mean, {1: 0.33}, self._shared)
+        forecast += shared + 0.05
+        return np.reciprocal(forecast, out=forecast)
 
 
 HALF_LIVES = (2, 12, 72)  # in rows

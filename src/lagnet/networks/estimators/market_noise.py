@@ -17,7 +17,8 @@ SHARES = {0.03: 0.45, 0.3: 0.1, 0.7: 0.05, 0.95: 0.4}
 STRAYS = 0.01  # the share of targets in neither group, whose effects are Cauchy
 TYPICAL = 3.0  # the prior size of an effect, in standard errors
 STEPS = 6  # of EM, for each fit
-PAIRS_AT_ONCE = 3_000  # which fit the processor's cache
+SMALLEST = 1e-300
+PAIRS_AT_ONCE = 6_000  # which fit the processor's cache
 
 
 def market_error(
@@ -50,10 +51,14 @@ def _averaged(z: np.ndarray, loading: np.ndarray, cross: np.ndarray) -> tuple[np
     noise = (chances * noises).sum(axis=0)
     variance = (chances * (variances + noises**2)).sum(axis=0) - noise**2
     rest = z - noise
-    far = rest**2 > variance
-    apart = (noises - z)[:, far] * np.sign(rest[far]) / np.sqrt(variances[:, far])
-    chance = np.log(np.broadcast_to(chances, noises.shape)[:, far] + 1e-300)
-    tail = special.logsumexp(chance + special.log_ndtr(apart), axis=0)
+    far = rows, targets = np.nonzero(rest**2 > variance)
+    apart = (noises[:, rows, targets] - z[far]) * np.sign(rest[far])
+    apart /= np.sqrt(variances[:, rows, targets])
+    chance = chances[:, rows, 0] + SMALLEST
+    tail = np.log(np.vecdot(chance, special.ndtr(apart), axis=0) + SMALLEST)
+    if (tiny := tail < np.log(SMALLEST) / 2).any():  # logarithms are slower, but do not underflow
+        logs = np.log(chance[:, tiny]) + special.log_ndtr(apart[:, tiny])
+        tail[tiny] = special.logsumexp(logs, axis=0)
     score = np.maximum(-special.ndtri_exp(np.minimum(tail, 0)), 1)
     variance[far] = np.maximum(variance[far], (rest[far] / score) ** 2)
     return noise, variance, (chances / precision * quiet).sum(axis=0) * loading

@@ -159,9 +159,9 @@ def _refit(
 def _market(residuals: np.ndarray, present: np.ndarray, weights: np.ndarray) -> Market:
     """The factor, with each absent residual counted at its expected cross-products."""
     weighted = residuals * np.sqrt(weights)
-    unexplained = fill_from_market(weighted, present)
-    absent = len(weights) - count_true(present)
-    return fit_market(weighted @ weighted.T + np.diag(absent * unexplained), len(weights))
+    unexplained = fill_from_market(weighted, present, longer_only=False)
+    missing = unexplained * (len(weights) / count_true(present) - 1)
+    return fit_market(weighted @ weighted.T + np.diag(missing), len(weights))
 
 
 def _moves(sample: Sample, overlaps: Overlaps) -> np.ndarray:

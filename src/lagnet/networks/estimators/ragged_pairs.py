@@ -85,10 +85,11 @@ def _cross_products(
     variables = [*terms, *past, now]
     of_source = [False] * len(terms) + [True] * len(past) + [False]
     table = np.empty((len(variables), len(variables), *overlaps.counts.shape))
-    for a, b in combinations_with_replacement(range(len(variables)), 2):
+    table[0, 0] = overlaps.counts
+    for a, b in [*combinations_with_replacement(range(len(variables)), 2)][1:]:
         if a == 0 or of_source[a] == of_source[b]:
             total = overlaps.of_sources if of_source[b] else overlaps.of_targets
-            table[a, b] = total(variables[a] * variables[b] if a else variables[b])
+            table[a, b] = total(variables[b], variables[a] if a else None)
         else:
             source, target = (a, b) if of_source[a] else (b, a)
             table[a, b] = variables[source] @ variables[target].T
@@ -100,8 +101,13 @@ def _null_squares(terms: list[np.ndarray], now: np.ndarray) -> np.ndarray:
     """The squared errors of each target's fit without any source, corrected for leverage."""
     squares, _, inverse = own_regressions(terms, now)
     leverage = inverse[0, 0, :, None]
-    for a, b in [*combinations_with_replacement(range(len(terms)), 2)][1:]:
-        leverage = leverage + (1 + (a < b)) * inverse[a, b, :, None] * terms[a] * terms[b]
+    for a in range(1, len(terms)):  # the first term is 1 wherever there is an error
+        row = inverse[a, a, :, None] * terms[a]
+        row += 2 * inverse[a, 0, :, None]
+        for b in range(1, a):
+            row += 2 * inverse[a, b, :, None] * terms[b]
+        row *= terms[a]
+        leverage = np.add(row, leverage, out=row)
     squares *= squares
     squares *= leverage_weights(leverage)
     return squares
@@ -122,8 +128,8 @@ def _robust_meat(
         meat[a, b] = meat[b, a] = (past[a] * past[b]) @ squares.T
     mixed = -np.array([[lagged @ each.T for lagged in past] for each in weighted])
     for c, d in product(range(len(terms)), repeat=2):
-        both = weighted[c] * terms[d] if c and d else weighted[c + d]
-        mixed[c] += overlaps.of_targets(both) * on_held[d] / 2
+        both = (weighted[c], terms[d]) if c and d else (weighted[c + d],)
+        mixed[c] += overlaps.of_targets(*both) * on_held[d] / 2
     outer = np.einsum("caij,cbij->abij", mixed, on_held)
     return meat + outer + outer.swapaxes(0, 1)
 

@@ -169,8 +169,9 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
         limit = LARGEST_SOURCE / np.sqrt(first.weights[place])
         instrument = np.minimum(news, limit)
         np.maximum(instrument, -limit, out=instrument)
+        past = x[: lags * coins].reshape(lags, coins, -1)[:, sources[0] : sources[-1] + 1]
         flat = instrument.reshape(len(columns), -1)
-        slope += (flat * x[columns]) @ weights.T
+        slope += (instrument * past).reshape(flat.shape) @ weights.T
         scores[0] += flat @ errors.T
         for score, sign in zip(scores[1:], signs[:, place], strict=True):
             score += flat @ (errors * sign).T
