@@ -9,7 +9,7 @@ import numpy as np
 
 from lagnet.errors import InputError
 from lagnet.spillovers.model import PASS, Fit
-from lagnet.var.structural.responses import generalised_impact, responses, total_share
+from lagnet.var.structural.responses import generalised_impact, responses
 
 SHOCKS = ("generalised", "cholesky")
 
@@ -28,6 +28,7 @@ class Decomposition:
     horizon: int
     shocks: str
     cuts: tuple[float, ...]  # the periods between bands, in time steps
+    lagged: bool = True  # whether to work out that total, which doubles the effort
 
     def __post_init__(self) -> None:
         if self.cuts and not (filled := self._weights().any(axis=1)).all():
@@ -56,20 +57,18 @@ class Decomposition:
         count, width, _ = sigmas.shape
         coefficients = np.array([fit.slopes for fit in fits]).reshape(count, -1, width, width)
         impacts = self._impacts(sigmas)
-        # The responses to unit errors give both tables.
-        units = responses(
-            coefficients, np.broadcast_to(np.eye(width), sigmas.shape), self.horizon - 1
-        )
-        paths = units @ impacts[:, None]
+        paths = responses(coefficients, impacts, self.horizon - 1)
         squares = _summed_squares(paths)
-        alone = _summed_squares(units) * sigmas.diagonal(0, 1, 2)[:, None]
-        bands = np.empty((count, 0, width, width))
+        scales = 100 / squares.sum(axis=2, keepdims=True)
+        bands, lagged = np.empty((count, 0, width, width)), np.full(count, np.nan)
         if self.cuts:
             spectrum = np.fft.rfft(paths.reshape(count, self.horizon, -1), axis=1)
             power = self._weights() @ (spectrum.real**2 + spectrum.imag**2)
-            bands = power.reshape(count, -1, width, width) / squares.sum(axis=2)[:, None, :, None]
-        lagged, simultaneous = (total_share(_per_cent(part)) for part in (alone, impacts**2))
-        return Measures(_per_cent(squares), lagged, simultaneous, 100 * bands)
+            bands = power.reshape(count, -1, width, width) * scales[:, None]
+        if self.lagged:
+            alone = responses(coefficients, np.sqrt(sigmas * np.eye(width)), self.horizon - 1)
+            lagged = _total(alone)
+        return Measures(squares * scales, lagged, _total(impacts[:, None]), bands)
 
     def _impacts(self, sigmas: np.ndarray) -> np.ndarray:
         if self.shocks == "generalised":
@@ -94,5 +93,7 @@ def _summed_squares(paths: np.ndarray) -> np.ndarray:
     return np.einsum("whij,whij->wij", paths, paths)
 
 
-def _per_cent(squares: np.ndarray) -> np.ndarray:
-    return squares * (100 / squares.sum(axis=-1, keepdims=True))
+def _total(paths: np.ndarray) -> np.ndarray:
+    """Total connectedness, without the table."""
+    own = np.einsum("whii,whii->wi", paths, paths)
+    return 100 * (1 - own / np.vecdot(paths, paths).sum(axis=1)).mean(axis=1)

@@ -24,9 +24,10 @@ from lagnet.spillovers.model import Model, check_between
 from lagnet.spillovers.penalised import Penalised
 from lagnet.spillovers.problem import Problem
 from lagnet.spillovers.quantile import Quantile
+from lagnet.spillovers.replicates import KINDS, kind_of
 from lagnet.spillovers.result import Connectedness
 from lagnet.spillovers.time_varying import MOST_STATES, Prior, TimeVarying
-from lagnet.spillovers.uncertainty import KINDS, Bootstrap, check_effort, kind_of
+from lagnet.spillovers.uncertainty import Bootstrap, check_effort
 from lagnet.spillovers.windows import rolling_spans, timed_sample
 
 MODELS = {  # and the settings that only they have
@@ -107,7 +108,7 @@ def connectedness(
         Under the null, volatilities keep a long memory of their own. "auto" looks at the data.
     replicates : int, optional
         Behind the null bands and the intervals, which are worked out on first use. If it is
-        stated, every window gets them. By default up to 8 windows get up to 199. 0 gives none.
+        stated, every window gets them. By default up to 6 windows get up to 199. 0 gives none.
     level : float
         The error rate of the bands and intervals.
     seed : int
@@ -167,6 +168,8 @@ def connectedness(
     if step > 1 and not moving:
         raise InputError('step needs a window, or model="tvp".')
     spans, decomposition = _spans(sample, fitter, window), _decomposition(horizon, shocks, bands)
+    if model == "var":  # whose fits are so cheap that the lagged total can wait for a second pass
+        decomposition = replace(decomposition, lagged=False)
     problem = Problem(sample, table.index, spans[::step], fitter, decomposition, window, moving)
     problem.check_size()
     if replicates:

@@ -48,6 +48,9 @@ class Problem:
         """The places of at most so many evenly spaced windows, the last among them."""
         return np.unique(np.linspace(len(self.spans) - 1, 0, most).round().astype(int))
 
+    def fits(self) -> Iterator[Fit | None]:
+        return self.model.fits(self.sample, self.spans)
+
     def work(self) -> float:
         tables = self.decomposition.work(len(self.sample.names), self.sample.lags)
         return self.model.work(self.sample, self.spans) + len(self.spans) * tables
@@ -73,8 +76,8 @@ class Problem:
         usable = np.flatnonzero(reasons == "")
         if not len(usable):
             raise InputError(reasons[0])
-        found = self.estimate(self.model.fits(self.sample, self.spans[usable]), len(usable))
-        sound = np.isfinite(found.measures.tables.sum(axis=(1, 2)) + found.measures.lagged)
+        found = self.estimate(self.at(usable).fits(), len(usable))
+        sound = np.isfinite(found.measures.tables.trace(0, 1, 2))
         if not sound.all():
             reasons[usable[~sound]] = self._failure(usable[sound.argmin()])
             if not sound.any():
@@ -84,22 +87,30 @@ class Problem:
         left_out = pd.Series(reasons[reasons != ""], self.times[reasons != ""], str, "reason")
         return self.at(usable[sound]), found, left_out
 
+    def plain(self) -> "Problem":
+        """The same without frequency bands, and with the lagged total."""
+        return replace(self, decomposition=replace(self.decomposition, cuts=(), lagged=True))
+
     def estimate(self, fits: Iterable[Fit | None], count: int) -> Estimates:
         """The measures of `count` fits, worked out a few at a time."""
         width, bands = len(self.sample.names), len(self.decomposition.labels)
         shapes = (width, width), (), (), (bands, width, width)
-        measures = Measures(*(np.full((count, *shape), np.nan) for shape in shapes))
+        measures = Measures(*(np.empty((count, *shape)) for shape in shapes))
+        absent = np.ones(count, bool)
         penalties, edges = np.full((count, width), np.nan), np.zeros((count, width), np.int8)
-        together = max(1, CACHED // (2 * self.decomposition.horizon * width**2))
+        together = max(1, CACHED // (self.decomposition.horizon * width**2))
         numbered = ((place, fit) for place, fit in enumerate(fits) if fit is not None)
         for batch in _batches(numbered, min(together, 256)):
             places = [place for place, _ in batch]
+            absent[places] = False
             parts = self.decomposition.measure([fit for _, fit in batch])
             for whole, part in zip(measures, parts, strict=True):
                 whole[places] = part
             for place, fit in batch:
                 if fit.penalties is not None and fit.edges is not None:
                     penalties[place], edges[place] = fit.penalties, fit.edges
+        for whole in measures:
+            whole[absent] = np.nan
         return Estimates(measures, penalties, edges)
 
     def _unusable(self) -> np.ndarray:
@@ -116,7 +127,7 @@ class Problem:
         return reasons
 
     def _failure(self, window: int) -> str:
-        if next(self.model.fits(self.sample, self.spans[[window]])) is not None:
+        if next(self.at(np.array([window])).fits()) is not None:
             return "The responses explode. Use a shorter horizon, or returns in place of prices."
         try:
             fit_sample(cut(self.sample, *self.spans[window]))

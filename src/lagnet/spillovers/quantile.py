@@ -62,7 +62,7 @@ class Quantile(Model):
     def work(self, sample: Sample, spans: np.ndarray) -> float:
         size, length = len(sample.regressors) + 1, np.ptp(spans[0])
         cold = 5 * size
-        warm = min(cold, np.sqrt(size * np.ptp(spans[:, 1]) / len(spans)))
+        warm = min(cold, 2 * np.sqrt(size * np.ptp(spans[:, 1]) / len(spans)))
         pivot = length * (4 * size + 15 * PASS) + 4 * PASS * size**2
         return cold * 100 * CALL + len(sample.names) * pivot * (cold + len(spans) * warm)
 

@@ -85,7 +85,7 @@ class Connectedness(Result):
     @property
     def lagged(self) -> Any:
         """The total that lagged effects give alone, when the errors' correlations are removed."""
-        return self._labelled(self._bootstrap.found.measures.lagged, name="lagged")
+        return self._labelled(self._bootstrap.lagged, name="lagged")
 
     @property
     def table(self) -> pd.DataFrame:
@@ -154,7 +154,7 @@ class Connectedness(Result):
 
     @cached_property
     def net_intervals(self) -> pd.DataFrame:
-        """Net positions, with standard errors and intervals from a block bootstrap."""
+        """Net positions, with standard errors and intervals from a bootstrap."""
         return self._tested(self._bootstrap.net(), self.names, "net std_error lower upper")
 
     def across_quantiles(self, quantiles: Iterable[float] = QUANTILES, windows: int = 50) -> Any:
@@ -162,8 +162,7 @@ class Connectedness(Result):
         check_count("windows", windows)
         if self.times is not None and self.window is None:
             raise LeftOut("Quantiles through time need a window.")
-        problem, totals = self._problem.at(self._problem.spread(windows)), {}
-        problem = replace(problem, decomposition=replace(problem.decomposition, cuts=()))
+        problem, totals = self._problem.at(self._problem.spread(windows)).plain(), {}
         centred = not isinstance(problem.model, Quantile) or problem.model.centred
         for quantile in quantiles:
             part = replace(problem, model=Quantile(quantile, centred))

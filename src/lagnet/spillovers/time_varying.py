@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from lagnet.errors import InputError
+from lagnet.regression.dependence import check_varies, checked_cholesky, checked_inverse
+from lagnet.regression.moments import lagged_moments
 from lagnet.regression.sample import Sample
 from lagnet.spillovers.model import CALL, PASS, Fit, Model
 from lagnet.spillovers.windows import constant_series, design
-from lagnet.var.fit import fit_sample
 
 MOST_STATES = 10_000  # their covariance then takes 800 MB
 SHRINK = 0.99  # of the coefficients, when an update would make the VAR explosive
@@ -61,6 +63,7 @@ class TimeVarying(Model):
     forgetting: float  # of the coefficients
     decay: float  # of the errors' covariance
     start: Prior | int  # or the equations to train on
+    weights: np.ndarray | None = None  # of the data's rows, in a bootstrap
 
     title = "time-varying VAR"
     instead = 'Use model="var" or model="lasso" with a window, or fewer series or lags.'
@@ -71,20 +74,29 @@ class TimeVarying(Model):
         return np.c_[stops - np.where(stops >= STALE, STALE, 1), stops]
 
     def fits(self, sample: Sample, spans: np.ndarray) -> Iterator[Fit | None]:
+        weights = np.ones(len(sample.values)) if self.weights is None else self.weights
+        prior = self.start
+        if not isinstance(prior, Prior):
+            prior = _trained(sample.subset(slice(prior)), weights)
         every = self.spans(sample)
-        every = every[~constant_series(sample, every).any(axis=1), 1] - 1
-        wanted = np.isin(every, spans[:, 1] - 1).tolist()
-        prior = self.start if isinstance(self.start, Prior) else _trained(sample, self.start)
-        for fit, shown in zip(self._filter(sample.subset(every), prior), wanted, strict=True):
-            if shown:
-                yield fit
+        moving = np.zeros(sample.n, bool)
+        moving[every[:, 1] - 1] = ~constant_series(sample, every).any(axis=1)
+        fits, done = self._filter(sample.subset(moving), prior, weights), 0
+        for last, due in zip(
+            spans[:, 1] - 1, moving.cumsum()[spans[:, 1] - 1].tolist(), strict=True
+        ):
+            if moving[last]:
+                yield next(islice(fits, due - done - 1, None))
+                done = due
+            else:
+                yield None
 
     def work(self, sample: Sample, spans: np.ndarray) -> float:
         width = len(sample.names)
         states = width * len(sample.regressors)
         return sample.n * (states**2 * (2 * width + PASS) + 25 * CALL)
 
-    def _filter(self, sample: Sample, prior: Prior) -> Iterator[Fit]:
+    def _filter(self, sample: Sample, prior: Prior, weights: np.ndarray) -> Iterator[Fit]:
         """Antonakakis, Chatziantoniou and Gabauer's recursion, on one covariance in place."""
         width, size = prior.coefficients.shape
         state = updated = reported = prior.coefficients
@@ -94,7 +106,7 @@ class TimeVarying(Model):
                 own = prior.start_up * np.outer(row - prior.mean, row - prior.mean)
                 sigma = self.decay * sigma + (1 - self.decay) * own
         companion, flat = np.eye(size, k=-width), spread.reshape(-1, size)
-        for t, row in enumerate(_equations(sample, prior.mean)):
+        for t, row in enumerate(_equations(sample, prior.mean, weights)):
             x, y, growth = row[:size], row[size:], 1 / self.forgetting if t else 1.0
             if t:
                 miss = y - updated.dot(x)
@@ -120,16 +132,25 @@ class TimeVarying(Model):
             yield Fit(reported.T, sigma)
 
 
-def _trained(sample: Sample, equations: int) -> Prior:
+def _trained(sample: Sample, weights: np.ndarray) -> Prior:
     """Least squares on the first rows, with its own sampling covariance: so units cancel."""
-    fit = fit_sample(sample.subset(slice(equations)))
-    mean, sigma = sample.values[sample.rows[:equations]].mean(axis=0), fit.sigma.to_numpy()
-    return Prior(mean, fit.slopes.T, np.kron(sigma, fit.inverse), sigma)
+    moments = lagged_moments(sample, weights[sample.rows])
+    try:
+        check_varies(moments.yy.diagonal(), list(sample.names))
+        inverse = checked_inverse(moments.xx, sample.regressors)
+        slopes = inverse @ moments.xy
+        sigma = (moments.yy - moments.xy.T @ slopes) / (sample.n - len(slopes) - 1)
+        checked_cholesky(sigma, list(sample.names))
+    except InputError as error:
+        raise InputError(f"In the rows that training takes: {error}") from None
+    return Prior(moments.y_mean, slopes.T, np.kron(sigma, inverse), sigma)
 
 
-def _equations(sample: Sample, mean: np.ndarray) -> Iterator[np.ndarray]:
+def _equations(sample: Sample, mean: np.ndarray, weights: np.ndarray) -> Iterator[np.ndarray]:
     for start in range(0, sample.n, 256):
-        yield from design(sample, slice(start, start + 256)) - np.tile(mean, sample.lags + 1)
+        part = slice(start, start + 256)
+        rows = design(sample, part) - np.tile(mean, sample.lags + 1)
+        yield from rows * np.sqrt(weights[sample.rows[part], None])
 
 
 def _explodes(companion: np.ndarray) -> bool:

@@ -55,7 +55,7 @@ class ConnectednessSettings(Section):
         ge=39,
         le=10_000,
         description="Stating this gives every window its 95% null bands and intervals. Null gives "
-        "them to the whole sample and to at most 8 windows, from at most 199 replicates.",
+        "them to the whole sample and to at most 6 windows, from at most 199 replicates.",
     )
 
     @model_validator(mode="after")

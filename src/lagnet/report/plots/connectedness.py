@@ -126,7 +126,7 @@ def draw_network(found: Connectedness) -> Drawing:
 
 def draw_bands(found: Connectedness) -> Drawing:
     """The total split by period, and the connectedness within each band."""
-    figure, (left, right) = style.panels(1, 2, height=2.5, sharey=True)
+    figure, (left, right) = style.panels(1, 2, height=2.5)
     bands, within = found.bands, found.within_bands
     if found.times is None:
         for axes, values in (left, bands), (right, within):
@@ -140,7 +140,7 @@ def draw_bands(found: Connectedness) -> Drawing:
             _date_ticks(axes, times, 5)
         style.shared_legend(figure)
     left.set(title="(a) Parts of the total", ylabel="Per cent", ylim=(0, None))
-    right.set_title("(b) Within each band")
+    right.set(title="(b) Within each band", ylabel="Per cent")
     return Drawing(
         figure,
         f"Connectedness by frequency, of {_subject(found)}. Periods are in time steps. The parts "
