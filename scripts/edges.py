@@ -24,7 +24,9 @@ found = analysis.adjacencies(networks)
 
 # %%
 for sheet, graph in zip(job.output["edges"], job.output["graphs"], strict=True):
-    edges = networks.pop(0).edges(own_lags=True)  # one at a time, to free their p-values
+    net = networks.pop(0)  # one at a time, to free their p-values
+    listed = analysis.strongest(net) if settings.abridges(len(net.names)) else net
+    edges = listed.edges(own_lags=True)
     write_csv(sheet, edges)
     write_graphml(graph, found.names, edges)
 save(job.output["adjacencies"], found)

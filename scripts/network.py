@@ -17,6 +17,7 @@ returns, settings = load_table(job.input["returns"]), job.settings(NetworkSettin
 estimates = analysis.run(returns, job.wildcards["method"], settings.lags, read_controls(settings))
 
 # %%
+wide = settings.abridges(returns.shape[1])
 for errors, net in estimates.by_errors.items():
-    write_csv(job.output[errors], net.t_values, index="source")
-save(job.output["estimates"], estimates)
+    write_csv(job.output[errors], net.t_values.round(2) if wide else net.t_values, index="source")
+save(job.output["estimates"], analysis.in_single_precision(estimates) if wide else estimates)

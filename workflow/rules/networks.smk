@@ -33,7 +33,7 @@ rule network:
     wildcard_constraints:
         method="|".join(PAPER_METHODS),
     params:
-        settings=settings("networks.lags", "networks.controls"),
+        settings=settings("networks.lags", "networks.controls", "networks.full_files"),
         raw=checksums(STUDY[NetworkSettings].controls),
         files=named_files,
     resources:
@@ -56,7 +56,7 @@ rule further_network:
     wildcard_constraints:
         method="|".join(FURTHER_METHODS) or "none",
     params:
-        settings=settings("networks.lags", "networks.controls"),
+        settings=settings("networks.lags", "networks.controls", "networks.full_files"),
         raw=checksums(STUDY[NetworkSettings].controls),
         files=named_files,
     resources:
@@ -82,7 +82,7 @@ rule edges:
     group:
         "statistics"
     params:
-        settings=settings("threshold", "networks.controls"),
+        settings=settings("threshold", "networks.controls", "networks.full_files"),
         files=named_files,
     resources:
         mem_mb=memory(),

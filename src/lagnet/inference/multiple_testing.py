@@ -7,7 +7,7 @@ from scipy import special
 
 def p_values(t_values: np.ndarray, df: float | np.ndarray = np.inf) -> np.ndarray:
     """Two-sided p-values."""
-    size = -np.abs(t_values)
+    size = -np.abs(t_values, dtype=float)
     return 2 * (special.ndtr(size) if np.isinf(df).all() else special.stdtr(df, size))
 
 

@@ -55,7 +55,7 @@ def _averaged(z: np.ndarray, loading: np.ndarray, cross: np.ndarray) -> tuple[np
     apart = (noises[:, rows, targets] - z[far]) * np.sign(rest[far])
     apart /= np.sqrt(variances[:, rows, targets])
     chance = chances[:, rows, 0] + SMALLEST
-    tail = np.log(np.vecdot(chance, special.ndtr(apart), axis=0) + SMALLEST)
+    tail = np.log((chance * special.ndtr(apart)).sum(axis=0) + SMALLEST)
     if (tiny := tail < np.log(SMALLEST) / 2).any():  # logarithms are slower, but do not underflow
         logs = np.log(chance[:, tiny]) + special.log_ndtr(apart[:, tiny])
         tail[tiny] = special.logsumexp(logs, axis=0)
