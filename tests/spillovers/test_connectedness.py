@@ -214,6 +214,14 @@ def test_a_window_that_gaps_have_emptied_is_left_out():
     assert len(found.left_out) == 48
 
 
+def test_an_explosive_var_is_named():
+    data = series()
+    data["S0"] += 1.04 ** np.arange(200)
+    with pytest.warns(UserWarning, match="The VAR is explosive"):
+        connectedness(data, kind="volatilities")
+    assert not connectedness(series(), horizon=2).cautions()
+
+
 def test_a_stretch_of_copies_is_left_out():
     data = series()
     data.iloc[:70, 2] = 2 * data.iloc[:70, 0]

@@ -9,7 +9,7 @@ import numpy as np
 
 from lagnet.errors import InputError
 from lagnet.spillovers.model import PASS, Fit
-from lagnet.var.structural.responses import generalised_impact, responses
+from lagnet.var.structural.responses import generalised_impact, largest_root, responses
 
 SHOCKS = ("generalised", "cholesky")
 
@@ -21,6 +21,7 @@ class Measures(NamedTuple):
     lagged: np.ndarray  # the total, were the errors uncorrelated
     simultaneous: np.ndarray  # the total, were there no lags
     bands: np.ndarray  # band x receiver x source
+    explosive: np.ndarray  # 1 where the VAR is unstable and its responses still grow, else 0
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,11 @@ class Decomposition:
         if self.lagged:
             alone = responses(coefficients, np.sqrt(sigmas * np.eye(width)), self.horizon - 1)
             lagged = _total(alone)
-        return Measures(squares * scales, lagged, _total(impacts[:, None]), bands)
+        ends = (np.vecdot(paths[:, -2:], paths[:, -2:]) * scales.mT).sum(axis=2)
+        explosive = np.zeros(count)
+        for k in np.flatnonzero(ends[:, -1] > ends[:, 0]):
+            explosive[k] = largest_root(coefficients[k]) > 1
+        return Measures(squares * scales, lagged, _total(impacts[:, None]), bands, explosive)
 
     def _impacts(self, sigmas: np.ndarray) -> np.ndarray:
         if self.shocks == "generalised":

@@ -94,7 +94,7 @@ class Problem:
     def estimate(self, fits: Iterable[Fit | None], count: int) -> Estimates:
         """The measures of `count` fits, worked out a few at a time."""
         width, bands = len(self.sample.names), len(self.decomposition.labels)
-        shapes = (width, width), (), (), (bands, width, width)
+        shapes = (width, width), (), (), (bands, width, width), ()
         measures = Measures(*(np.empty((count, *shape)) for shape in shapes))
         absent = np.ones(count, bool)
         penalties, edges = np.full((count, width), np.nan), np.zeros((count, width), np.int8)

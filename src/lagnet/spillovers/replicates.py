@@ -15,7 +15,7 @@ from lagnet.spillovers.problem import Problem
 from lagnet.spillovers.time_varying import TimeVarying
 
 KINDS = ("auto", "returns", "volatilities")
-MEMORY = 5, 22  # steps whose means a volatility remembers: a week and a month of trading days
+MEMORY = 3, 10, 30  # steps whose means a volatility remembers, in a sample 15 times as long
 MOST_PERSISTENT = 0.995
 
 
@@ -60,7 +60,7 @@ def _own_memory(series: np.ndarray, lags: int) -> tuple[np.ndarray, np.ndarray]:
 
     The filter is a triangular band matrix that turns the series into the errors.
     """
-    spans = np.unique([*range(1, lags + 1), *(span for span in MEMORY if 4 * span < len(series))])
+    spans = np.unique([*range(1, lags + 1), *(span for span in MEMORY if 15 * span < len(series))])
     averaging = (np.arange(spans[-1])[:, None] < spans) / spans
     past = sliding_window_view(np.pad(series, (spans[-1], 0)), spans[-1])[:-1, ::-1] @ averaging
     inverse = np.linalg.pinv(past.T @ past, hermitian=True)

@@ -1,5 +1,6 @@
 """The result of `lagnet.connectedness`."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -168,6 +169,12 @@ class Connectedness(Result):
             part = replace(problem, model=Quantile(quantile, centred))
             part.check_size()
             part, found, _ = part.solve()
+            if explosive := int(found.measures.explosive.sum()):
+                warnings.warn(
+                    f"The {part.model.title} is explosive in {explosive} of {len(part.spans)} "
+                    "fits, so its total tends to be too high there.",
+                    stacklevel=2,
+                )
             totals[quantile] = pd.Series(total_share(found.measures.tables), part.times)
         table = pd.DataFrame(totals).rename_axis(columns="quantile")
         return table.iloc[0].rename("total") if self.times is None else table
@@ -180,6 +187,12 @@ class Connectedness(Result):
                 f"{len(self.left_out):,} of {len(self.left_out) + len(self._tables):,} windows "
                 f"have no result, and `left_out` lists them. The first ends at "
                 f"{self.left_out.index[0]}: {self.left_out.iloc[0]}"
+            )
+        if explosive := int(self._bootstrap.found.measures.explosive.sum()):
+            where = "" if self.times is None else f" at {explosive:,} of {len(self.times):,} dates"
+            cautions.append(
+                f"The {self._problem.model.title} is explosive{where}. Its responses grow without "
+                "limit, so the table depends on the horizon and the total tends to be too high."
             )
         return cautions + self._at_edge(-1, "least", "so a smaller one, or none, may fit better")
 
@@ -237,18 +250,19 @@ class Connectedness(Result):
         )
 
     def _against_nulls(self) -> str:
-        null = self.null.groupby(level=-1).mean()
-        band = {name: f"{row.lower:.2f} to {row.upper:.2f}" for name, row in null.iterrows()}
-        tested = self.null.p_value.loc[self.null.index.get_level_values(-1) == "lagged"]
-        where, verdict = "", f"p = {tested.iloc[0]:.3f}"
-        if self.times is not None:
-            where = f", on average over {len(tested):,} dates"
-            verdict = f"p is at most {self.level:g} at {(tested <= self.level).sum():,} of them"
+        band, count = {}, len(self.null) // len(NULLS)
+        for name, rows in self.null.groupby(level=-1):
+            verdict = f"p = {rows.p_value.iloc[0]:.3f}"
+            if self.times is not None:
+                rejected = (rows.p_value <= self.level).sum()
+                verdict = f"p is at most {self.level:g} at {rejected:,} of them"
+            band[name] = f"{rows.lower.mean():.2f} to {rows.upper.mean():.2f} ({verdict})"
+        where = "" if self.times is None else f", averaged over {count:,} of the dates"
         return (
             f"{100 * (1 - self.level):g}% null bands for {self.kind}, from {self.replicates} "
             f"replicates{where}. If no series had a lagged effect on another, the total would be "
-            f"{band['total']}, and the lagged part {band['lagged']} ({verdict}). Unrelated series "
-            f"would have a total of {band['independent']}."
+            f"{band['total']}, and the lagged part {band['lagged']}. Unrelated series would have "
+            f"a total of {band['independent']}."
         )
 
     def _clear_positions(self) -> str:
@@ -264,7 +278,7 @@ class Connectedness(Result):
     def _at_edge(self, edge: int, word: str, meaning: str) -> list[str]:
         if not (chosen := self._bootstrap.found.edges == edge).any():
             return []
-        where = "" if self.times is None else f" in {chosen.any(axis=1).sum():,} windows"
+        where = "" if self.times is None else f" at {chosen.any(axis=1).sum():,} of the dates"
         return [
             f"The chosen penalty is at the edge of its grid for "
             f"{listing(self.names[chosen.any(axis=0)])}{where}: it is the {word} tried, {meaning}."

@@ -18,6 +18,7 @@ from lagnet.panel.grid import DAY, spacing, step_name
 from lagnet.spillovers.estimate import connectedness
 from lagnet.spillovers.result import Connectedness
 from lagnet.spillovers.volatility import daily_log_volatility
+from lagnet.spillovers.windows import rolling_spans, timed_sample
 
 T = TypeVar("T")
 ROWS_A_PARAMETER = 3  # the least, in a sample or window that the user did not choose
@@ -55,9 +56,9 @@ def run(
 
     def moving(**options: Any) -> Connectedness:
         window = _window(data, settings)
-        step = ceil(
-            max(1, whole.observations + settings.lags + 1 - (window or 0)) / settings.windows
-        )
+        sample = timed_sample(data, settings.lags)
+        count = len(rolling_spans(sample, window)) if window else sample.n
+        step = ceil(max(1, count) / settings.windows)
         path = fit(data, window=window, step=step, model=settings.model, kind=whole.kind, **options)
         if len(path.total) < 2:
             raise InputError("The sample holds only one window.")

@@ -83,10 +83,11 @@ def draw_net(found: Connectedness) -> Drawing:
 
 
 def draw_network(found: Connectedness) -> Drawing:
-    """The largest net pairwise flows, among the series on a circle in order of net position."""
+    """The largest net pairwise flows, on a circle of senders and then receivers."""
     table = found.mean_table
     net = (table - table.T).sum()
-    net = net.loc[net.abs().nlargest(MOST_NODES).index].sort_values(ascending=False)
+    net = net.loc[net.abs().nlargest(MOST_NODES).index]
+    net = pd.concat([net[net > 0], net[net <= 0]])  # the largest of each kind face each other
     flows = (table - table.T).loc[net.index, net.index].to_numpy()
     turns = np.pi / 2 - 2 * np.pi * np.arange(len(net)) / len(net)
     places = np.c_[1.45 * np.cos(turns), np.sin(turns)]
@@ -198,7 +199,9 @@ def _band(
     """Shaded if every date has it, and otherwise one bar at each date that does."""
     times = _plain(ends.index)
     if len(times) == len(found.total) > 1:
-        axes.fill_between(times, ends.lower, ends.upper, fc=colour, alpha=0.3, lw=0, label=label)
+        axes.fill_between(
+            times, ends.lower, ends.upper, fc=colour, alpha=0.3, lw=0, zorder=0, label=label
+        )
     else:
         axes.vlines(times, ends.lower, ends.upper, colour, alpha=0.7, lw=width, label=label)
 
@@ -222,6 +225,7 @@ def _date_ticks(axes: Axes, times: pd.Index, about: int) -> None:
         axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
     else:
         axes.locator_params("x", nbins=about)
+        axes.set_xlabel("Time step" if axes.get_subplotspec().is_last_row() else "")  # type: ignore[union-attr]
 
 
 def _confidence(found: Connectedness) -> str:
