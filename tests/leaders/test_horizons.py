@@ -40,3 +40,11 @@ def test_default_bars_stop_where_the_sample_does_but_stated_ones_must_work(price
             lagnet.horizons(prices[:400], [bars])
     with pytest.raises(lagnet.InputError, match="column of times"):
         horizons_of_returns(unpredictable(0, 100).reset_index(drop=True))
+
+
+def test_a_pair_has_edges_but_no_delays(prices):
+    found = lagnet.horizons(prices[["C0", "C1"]], ["1h", "2h"])
+    assert found.networks["1h"].edges().source.tolist() == ["C0"]
+    assert not found.delays
+    assert "1 at 1h" in repr(found)
+    assert len(found.plot().axes) == 2

@@ -12,7 +12,7 @@ from scipy import special
 from lagnet.display import Result, Summary
 from lagnet.errors import InputError, check_count, check_level
 from lagnet.leaders.delay import MarketDelay, market_delay
-from lagnet.leaders.market import checked_returns, long_enough
+from lagnet.leaders.market import checked_returns, long_enough, require_series
 from lagnet.market.screen import screen
 from lagnet.market.screening.bars import INTERVAL, resample
 from lagnet.networks.estimate import network
@@ -72,8 +72,8 @@ class Horizons(Result):
         return styled(draw_horizons, self)
 
     def __repr__(self) -> str:
-        late = ", ".join(f"{count} at {bar}" for bar, count in self.table.late.items())
-        return f"Horizons(late series: {late})"
+        counts = ", ".join(f"{len(net.edges())} at {bar}" for bar, net in self.networks.items())
+        return f"Horizons({len(self.table)} bar lengths; edges: {counts or 'not estimated'})"
 
 
 def horizons(
@@ -105,6 +105,7 @@ def horizons(
     -------
     Horizons
         `table` has a row for each bar length. `networks` and `delays` have the results behind it.
+        Two series have no delays.
 
     Examples
     --------
@@ -130,13 +131,15 @@ def horizons_of_returns(
     for bar, is_own in _bars(returns.index, bars).items():
         longer = returns if is_own else resample(returns, bar, prices=False)
         try:
-            delays[bar] = market_delay(
-                longer, capitalisation, traded, level=level, check_kind=False
-            )
-            rows[bar] = _delay_counts(delays[bar])
-            longer = longer[long_enough(longer)]
-            networks[bar] = network(longer, level=level, check_kind=False)
-            rows[bar] |= _edge_counts(networks[bar], longer.std().to_numpy())
+            if returns.shape[1] > 2:  # a pair has edges, but no market
+                delays[bar] = market_delay(
+                    longer, capitalisation, traded, level=level, check_kind=False
+                )
+                rows[bar] = _delay_counts(delays[bar])
+            require_series(len(usable := long_enough(longer)), 2, longer, "A network")
+            networks[bar] = network(longer[usable], level=level, check_kind=False)
+            edges = _edge_counts(networks[bar], longer[usable].std().to_numpy())
+            rows[bar] = edges | rows.get(bar, {})
         except InputError as reason:
             left_out[bar] = f"With bars of {bar}: {reason}"
             if bars is not None or not rows:
@@ -167,7 +170,11 @@ def _delay_counts(delay: MarketDelay) -> dict[str, float]:
 
 def _edge_counts(found: Network, scale: np.ndarray) -> dict[str, float]:
     errors = (found.estimate.std_errors * scale[:, None] / scale)[~np.eye(len(scale), dtype=bool)]
-    return {"edges": len(found.edges()), "detectable_edge": detectable(errors, found.level)}
+    return {
+        "observations": found.nobs,
+        "edges": len(found.edges()),
+        "detectable_edge": detectable(errors, found.level),
+    }
 
 
 def _bars(index: pd.Index, bars: Sequence[str] | None) -> dict[str, bool]:

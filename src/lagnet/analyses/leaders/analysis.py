@@ -92,11 +92,13 @@ def run(
     if settings.split:
         around_split = _around(returns, settings.split, level)
     halves = part(lambda: compare_periods(first, later, level=level))
+    delay = part(lambda: delay_of(returns), "horizon")
+    horizons = part(
+        lambda: horizons_of_returns(returns, bars, capitalisation, traded, level=level), "bars"
+    )
     found = Leaders(
-        part(lambda: delay_of(returns), "horizon"),
-        part(
-            lambda: horizons_of_returns(returns, bars, capitalisation, traded, level=level), "bars"
-        ),
+        delay,
+        delay if isinstance(delay, LeftOut) else horizons,
         part(lambda: [delay_of(first), delay_of(later)]),
         halves,
         around_split,

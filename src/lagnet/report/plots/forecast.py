@@ -17,6 +17,7 @@ def draw_forecast(found: Forecaster, gains: pd.DataFrame | None = None) -> Drawi
         line(0, color=style.BLACK, lw=0.5)
     row[0].plot(found.series.own, found.series.market, "o", color=style.GREEN, mew=0, alpha=0.7)
     row[0].set(xlabel="On its own last residual", ylabel="On the market's last return")
+    row[0].locator_params(axis="x", nbins=5)
     caption = "Each series' fitted coefficients, after shrinkage."
     if gains is None:
         return Drawing(figure, caption)
