@@ -18,6 +18,7 @@ from lagnet.spillovers.penalised import GRID, Solver
 from lagnet.spillovers.quantile import quantile_regressions
 from lagnet.spillovers.time_varying import Prior
 
+pytestmark = pytest.mark.filterwarnings("ignore:The .* is explosive")
 SEEDS = st.integers(0, 10_000)
 MODELS = [{}, {"model": "quantile", "quantile": 0.2}, {"model": "lasso", "penalty": 0.05}]
 
@@ -219,6 +220,9 @@ def test_an_explosive_var_is_named():
     data["S0"] += 1.04 ** np.arange(200)
     with pytest.warns(UserWarning, match="The VAR is explosive"):
         connectedness(data, kind="volatilities")
+    data["S0"] = series().S0 + 1.07 ** np.arange(200)
+    with pytest.raises(InputError, match="responses explode"):
+        connectedness(data, horizon=10_000, kind="volatilities")
     assert not connectedness(series(), horizon=2).cautions()
 
 

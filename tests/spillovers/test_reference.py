@@ -9,6 +9,8 @@ import pytest
 import lagnet
 from lagnet.spillovers.time_varying import Prior
 
+pytestmark = pytest.mark.filterwarnings("ignore:The .* is explosive")
+
 
 class Case:
     def __init__(self, folder, name):

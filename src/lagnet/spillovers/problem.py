@@ -77,7 +77,7 @@ class Problem:
         if not len(usable):
             raise InputError(reasons[0])
         found = self.estimate(self.at(usable).fits(), len(usable))
-        sound = np.isfinite(found.measures.tables.trace(0, 1, 2))
+        sound = np.isfinite(found.measures.tables.sum(axis=(1, 2)))
         if not sound.all():
             reasons[usable[~sound]] = self._failure(usable[sound.argmin()])
             if not sound.any():
