@@ -1,7 +1,6 @@
 """P-values, and their adjustment for the number of pairs that are tested."""
 
 import numpy as np
-import scipy  # whose `stats` is slow to load, and loads on first use
 from scipy import special
 
 
@@ -11,15 +10,19 @@ def p_values(t_values: np.ndarray, df: float | np.ndarray = np.inf) -> np.ndarra
     return 2 * (special.ndtr(size) if np.isinf(df).all() else special.stdtr(df, size))
 
 
-def q_values(p: np.ndarray) -> np.ndarray:
+def q_values(p: np.ndarray, wanted: np.ndarray | bool = True) -> np.ndarray:
     """Benjamini-Hochberg adjusted p-values. Cross-coin pairs and own lags are separate families.
 
-    An untested pair, whose p-value is NaN, belongs to neither.
+    An untested pair, whose p-value is NaN, belongs to neither. Only the `wanted` pairs get a value,
+    which is much faster when they are few.
     """
     q = np.full_like(p, np.nan)
     own, tested = np.eye(len(p), dtype=bool), ~np.isnan(p)
     for family in own & tested, ~own & tested:
-        q[family] = scipy.stats.false_discovery_control(p[family]) if family.any() else 1
+        ordered = np.sort(p[family])
+        rates = ordered * (len(ordered) / np.arange(1, len(ordered) + 1))
+        least = np.minimum.accumulate(rates[::-1])[::-1]
+        q[family & wanted] = least[np.searchsorted(ordered, p[family & wanted])]
     return q
 
 

@@ -119,8 +119,9 @@ class Network(Result):
         order = np.argsort(-np.abs(self.estimate.t_values[sources, targets]), kind="stable")
         sources, targets = sources[order], targets[order]
         table = pd.DataFrame({"source": self.names[sources], "target": self.names[targets]})
-        for column in "coefficient", "std_error", "t_value", "p_value", "q_value":
+        for column in "coefficient", "std_error", "t_value", "p_value":
             table[column] = getattr(self, f"{column}s").to_numpy()[sources, targets]
+        table["q_value"] = q_values(self.p_values.to_numpy(), chosen)[sources, targets]
         return table.assign(observations=self.observations.to_numpy()[sources, targets])
 
     @property
