@@ -18,6 +18,7 @@ lint: .venv/ready
 
 docs: .venv/ready
 	$(BIN)/python docs/settings_page.py
+	$(BIN)/python docs/api_page.py
 
 # The stamp holds the checkout's path, so a moved or half-finished install is done again.
 ifneq ($(shell cat .venv/ready 2>/dev/null),$(CURDIR))

@@ -12,23 +12,13 @@ import lagnet
 
 PAGE = Path(__file__).with_name("api.md")
 LISTS = "Parameters", "Attributes", "Returns", "Raises"  # numpydoc's sections of named items
-PREAMBLE = """from pathlib import Path
-
-import numpy as np
-import pandas as pd
-
-from lagnet import *"""
-INTRODUCTION = f"""# The library's functions and results
+INTRODUCTION = """# The library's functions and results
 
 <!-- `make docs` writes this page from the docstrings. -->
 
 Every result has `summary()`, which gives its main table with notes, and `plot()`, which gives a
 matplotlib figure. In a notebook it shows its summary by itself. The [tutorial](tutorial.py) puts
-the main functions together. The examples on this page assume these imports:
-
-```python
-{PREAMBLE}
-```
+the main functions together.
 """
 
 

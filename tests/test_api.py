@@ -19,13 +19,12 @@ from lagnet.market.simulate import simulate_market
 from lagnet.pipeline.paths import HOME
 from lagnet.trawl.fit import rank_trawls
 from lagnet.var import system_tests
-from lagnet.var.order import OrderSelection
 
 API_PAGE = runpy.run_path(str(HOME / "docs/api_page.py"))
 PUBLIC = [getattr(lagnet, name) for name in lagnet.__all__ if name != "__version__"]
 FUNCTIONS = [*filter(inspect.isfunction, PUBLIC)]
 RESULTS = {kind for kind in PUBLIC if inspect.isclass(kind) and not issubclass(kind, Exception)}
-RESULTS = sorted(RESULTS | {OrderSelection}, key=lambda kind: kind.__name__)
+RESULTS = sorted(RESULTS, key=lambda kind: kind.__name__)
 ALSO_IN_THE_MANUAL = [features.features_and_targets, minute.simulate_bars, rank_trawls]
 ALSO_IN_THE_MANUAL += [system_tests.causality, system_tests.portmanteau, system_tests.normality]
 ALSO_IN_THE_MANUAL += [system_tests.breusch_godfrey, system_tests.changing_volatility]
@@ -67,11 +66,10 @@ def test_a_function_documents_its_parameters_and_has_an_example(thing):
 
 @each([*FUNCTIONS, *RESULTS, *ALSO_IN_THE_MANUAL])
 def test_examples_run_as_printed(thing, tmp_path, monkeypatch):
-    """With only the imports that the API page tells a reader to make."""
-    exec(API_PAGE["PREAMBLE"], names := {})
+    """Each makes its own imports, so that a reader can paste it."""
     monkeypatch.chdir(tmp_path)
     runner, complaints = doctest.DocTestRunner(verbose=False), []
-    for examples in doctest.DocTestFinder().find(thing, globs=names):
+    for examples in doctest.DocTestFinder().find(thing, globs={}):
         runner.run(examples, out=complaints.append)
     assert not complaints, "".join(complaints)
 
@@ -80,7 +78,7 @@ def test_examples_run_as_printed(thing, tmp_path, monkeypatch):
 def test_a_result_shows_itself_and_leaves_matplotlib_alone(thing):
     assert issubclass(thing, Result)
     result = results()[thing]
-    assert thing.__name__ in repr(result)
+    assert repr(result).startswith(thing.__name__)
     assert "\n" not in repr(result)
     assert len(repr(result)) < 160
     assert isinstance(result.summary(), Summary)

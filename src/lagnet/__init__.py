@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from lagnet.spillovers.volatility import log_volatility
     from lagnet.trawl.fit import TrawlFit, fit_trawl
     from lagnet.var.fit import VarFit, fit_var
-    from lagnet.var.order import select_order
+    from lagnet.var.order import OrderSelection, select_order
     from lagnet.var.search.api import search_var
     from lagnet.var.search.problem import SearchResult
     from lagnet.var.structural.fit import Paths, SvarFit, fit_svar
@@ -56,7 +56,7 @@ _HOMES = {
     "spillovers.volatility": "log_volatility",
     "trawl.fit": "TrawlFit fit_trawl",
     "var.fit": "VarFit fit_var",
-    "var.order": "select_order",
+    "var.order": "OrderSelection select_order",
     "var.search.api": "search_var",
     "var.search.problem": "SearchResult",
     "var.structural.fit": "Paths SvarFit fit_svar",
@@ -68,6 +68,7 @@ __all__ = [
     "InputError",
     "MarketDelay",
     "Network",
+    "OrderSelection",
     "Paths",
     "Replication",
     "Residuals",

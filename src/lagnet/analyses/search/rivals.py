@@ -32,7 +32,8 @@ def searchable(
     count = min(most, int((TRAINING_SHARE * rows / 2 - 1) / lags))
     if count < 2:
         raise InputError(f"{rows} observations are too few for a search with max_lags {lags}.")
-    largest = capitalisation.sort_values(ascending=False, kind="stable").index[:count]
+    sizes = capitalisation.reindex(returns.columns)
+    largest = sizes.sort_values(ascending=False, kind="stable").index[:count]
     return returns.loc[:, returns.columns.isin(largest)]
 
 

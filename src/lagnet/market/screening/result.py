@@ -33,7 +33,7 @@ class Screening(Result):
 
     def __repr__(self) -> str:
         listed = self.listed.shape[1]
-        return f"<Screening: {listed - len(self.reasons)} of {listed} series kept>"
+        return f"Screening({listed - len(self.reasons)} of {listed} series kept)"
 
     @property
     def returns(self) -> pd.DataFrame:
