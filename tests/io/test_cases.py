@@ -35,7 +35,10 @@ def test_no_false_lead_from_dates_or_zones(cases):
     for name in "own_dates_named.csv", "own_dates_two_rows.csv":
         prices = read_prices(cases / name)
         assert (prices.shape, prices.loc["2022-03-17"].iloc[1]) == ((11, 2), 51.0)
-    for name, shape in ("own_dates_false_lead.csv", (251, 2)), ("local_midnights_false_lead", (260, 3)):
+    for name, shape in (
+        ("own_dates_false_lead.csv", (251, 2)),
+        ("local_midnights_false_lead", (260, 3)),
+    ):
         prices = read_prices(cases / name)
         assert prices.shape == shape
         assert lagnet.network(lagnet.screen(prices).sample).edges().empty

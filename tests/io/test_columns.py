@@ -31,7 +31,9 @@ LAYOUTS = {
     "year, month and day": "Year,Month,Day,AAA,BBB\n" + rows("{t:%Y},{t:%b},{t.day},{a},{b}"),
     "shared quote": "Date,AAA/USD,BBB/USD\n" + WIDE,
     "a column a date": PRICES.set_axis(DAYS.date).T.to_csv(index_label="Ticker"),
-    "symbols last and late": "Date,Close,what\n" + 20 * rows("{t:%F},{a},AAA") + rows("{t:%F},{b},BBB"),
+    "symbols last and late": "Date,Close,what\n"
+    + 20 * rows("{t:%F},{a},AAA")
+    + rows("{t:%F},{b},BBB"),
     "a changed ticker": "PERMNO,date,TICKER,PRC\n"
     + rows("1,{t:%Y%m%d},OLD,{a}", PRICES[:5])
     + rows("1,{t:%Y%m%d},AAA,{a}", PRICES[5:])

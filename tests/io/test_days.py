@@ -102,7 +102,9 @@ def test_an_unfinished_last_day_is_no_bar(tmp_path):
     ],
 )
 @pytest.mark.parametrize("reader", [read_prices, read_panel])
-def test_months_and_quarters_stand_on_their_first_day(heading, form, step, reader, market, tmp_path):
+def test_months_and_quarters_stand_on_their_first_day(
+    heading, form, step, reader, market, tmp_path
+):
     prices = market(15, ("A", "B"), step, "2001-01-01")
     lines = (f"{t.strftime(form).format(q=t.quarter)},{a},{b}" for t, a, b in prices.itertuples())
     assert_frame_equal(reader(written(tmp_path, "\n".join([f"{heading},A,B", *lines]))), prices)
@@ -121,7 +123,9 @@ def test_ticks_resample_to_the_last_trade_of_each_bar(newest_first, tmp_path):
 
 
 def test_ticks_stamped_to_the_minute_need_the_setting(tmp_path):
-    file = written(tmp_path, "time,price\n2021-01-01 09:00,1\n2021-01-01 09:00,2\n2021-01-01 09:01,3\n")
+    file = written(
+        tmp_path, "time,price\n2021-01-01 09:00,1\n2021-01-01 09:00,2\n2021-01-01 09:01,3\n"
+    )
     assert read_prices(file, **advice(file, "two values")).p.tolist() == [2, 3]
 
 

@@ -38,7 +38,9 @@ def test_stata(tmp_path):
     assert_frame_equal(read_prices(tmp_path / "p.dta"), PRICES)
 
 
-@pytest.mark.parametrize(("name", "message"), [("p.rds", ".rds is not supported"), ("p", "not text")])
+@pytest.mark.parametrize(
+    ("name", "message"), [("p.rds", ".rds is not supported"), ("p", "not text")]
+)
 def test_an_unsupported_format_is_named(name, message, tmp_path):
     with pytest.raises(InputError, match=message):
         read_prices(written(tmp_path, "\0\1\2\3" * 50, name))

@@ -117,11 +117,19 @@ tables["claims"] = Table(
 )
 
 # %%
-fees = tables["forecasts"].frame.iloc[-2:, 1:].astype(float).max(axis=1)
+audit, leaders = (
+    pd.DataFrame([read_result(f"results/{study}/numbers/{stage}.json") for study in STUDIES])
+    for stage in ("audit", "leaders")
+)
+daily = leaders[leaders.longest_bar == "1d"]
 numbers = {
     "claims_always": holds.all(axis=1).sum(),
     "claims_always_beyond": exceeds.all(axis=1).sum(),
-    "highest_fee": fees.iloc[0],
-    "highest_fee_after_waiting": fees.iloc[1],
+    "hub_panels": audit.var_cross_max_exceeds.sum(),
+    "least_null_share": (audit.var_cross_edges_null / audit.var_cross_edges).min(),
+    "daily_findings": (daily.longest_edges + daily.longest_late).sum(),
+    "forecast_wins": leaders.forecast_beats_rivals.sum(),
+    "highest_fee": leaders.forecast_fee.max(),
+    "highest_fee_after_waiting": leaders.forecast_fee_after_waiting.max(),
 }
 save_results("compare", numbers, tables)

@@ -20,10 +20,11 @@ delays = pd.DataFrame(
 )
 
 # %%
-numbers = {}
+numbers, tested = {}, []
 figure, both = panels(1, 2, height=2.5, sharey=True)
 for axes, letter, (year, later) in zip(both, "ab", pairwise(YEARS), strict=True):
     edges = networks[year].replicate(read_result(f"results/crypto{later}/returns.parquet")).table
+    tested.append(edges)
     numbers |= {
         f"tested_{year}": len(edges),
         f"same_sign_{year}": edges.same_sign.sum(),
@@ -47,8 +48,12 @@ effects = pd.DataFrame(
     {str(y): net.edges().set_index(["source", "target"]).coefficient for y, net in networks.items()}
 )
 recurring = effects[effects.count(axis=1) > 1].rename_axis(["Source", "Target"]).reset_index()
-numbers |= {"distinct": len(effects), "recurring": len(recurring)}
-numbers["recurring_positive"] = (recurring.iloc[:, 2:].min(axis=1) > 0).sum()
+pooled = pd.concat(tested)
+numbers |= {
+    "recurring": len(recurring),
+    "significant_share": pooled.significant.mean(),
+    "kept_size_share": (pooled.later_coefficient / pooled.coefficient).median(),
+}
 
 save_results(
     "recurrence",
