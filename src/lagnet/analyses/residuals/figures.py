@@ -13,6 +13,7 @@ from lagnet.errors import LeftOut
 from lagnet.inference.multiple_testing import p_values
 from lagnet.networks.registry import TITLES
 from lagnet.report import style
+from lagnet.report.plots.residuals import beta_lines
 from lagnet.report.style import Drawing
 
 BASIS_POINTS = 1e4
@@ -102,11 +103,8 @@ def _market(market: Targets) -> Figure:
     )
 
     betas = figure.add_subplot(upper[0, 1])
-    thinned = market.betas.iloc[:: len(market.betas) // 1500 + 1]
-    for k, asset in enumerate(assets):
-        label, above = f" {style.short(asset, 10)}", 3 - k / 20  # matplotlib hides "_name"
-        betas.plot(thinned[asset], color=colours[asset], lw=0.8, label=label, zorder=above)
-    betas.set(title="(b) Betas", xlabel="Time (UTC)", ylabel="Beta")
+    beta_lines(betas, market.betas, colours)
+    betas.set_title("(b) Betas")
 
     spectrum, values = figure.add_subplot(upper[1, 1]), market.eigenvalues
     spectrum.semilogy(range(1, len(values) + 1), values.clip(SMALLEST), "o", color=style.BLACK)
