@@ -33,4 +33,5 @@ market_cap:
   aliases: {LUNA: luna}  # the old Terra
 search: {starts: 8, replicates: 19}
 audit: {replicates: 999}
+leaders: {replicates: 40}
 document: replication

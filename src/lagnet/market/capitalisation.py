@@ -104,6 +104,9 @@ def choose_capitalisation(
     The user's `own` fill the gaps of a provider's, and win where both have a value. If they are of
     one date, they count for the date in use.
     """
+    if provided is not None and wanted in provided and provided[wanted].isna().all():
+        provided = None  # the date lies before the provider's history
+        wanted = wanted if own is not None and wanted in own else None
     table = pd.DataFrame(index=coins) if provided is None else match_coins(provided, coins)
     if own is not None:
         matched = match_coins(own, coins)

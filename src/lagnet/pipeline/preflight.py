@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lagnet.analyses.leaders.settings import LeaderSettings
 from lagnet.analyses.networks.analysis import read_controls
 from lagnet.analyses.networks.settings import NetworkSettings
 from lagnet.analyses.reading.settings import CapitalisationReadSettings, ReadSettings
@@ -13,7 +14,7 @@ from lagnet.analyses.trawl.analysis import read_counts
 from lagnet.analyses.trawl.settings import TrawlSettings
 from lagnet.io.tables import read_fields
 from lagnet.market.capitalisation import by_date
-from lagnet.market.read import read_bars, read_weights
+from lagnet.market.read import read_bars, read_panel, read_weights
 from lagnet.market.screening.kinds import check_prices, check_returns
 from lagnet.pipeline.study import Study
 
@@ -34,5 +35,7 @@ def check_inputs(study: Study) -> None:
                 read_weights(weights)
         if isinstance(residuals.bars, Path):
             read_bars(residuals.bars)
+    if "leaders" not in general.leave_out and (volumes := study[LeaderSettings].volumes):
+        read_panel(volumes)
     if "trawl" not in general.leave_out and (trawl.counts or trawl.messages):
         read_counts(trawl)

@@ -110,17 +110,11 @@ def short(name: object, most: int = 14) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def notice(axes: Axes, text: str, width: int = 34) -> None:
-    """Say why a panel is empty."""
-    axes.set_axis_off()
-    text = textwrap.fill(text, width)
-    axes.text(0.5, 0.5, text, ha="center", va="center", transform=axes.transAxes, color=GREY)
-
-
 def blank(text: str) -> Figure:
     """A figure that says why it is empty."""
     figure, axes = panels(height=0.9)
-    notice(axes, text, width=100)
+    axes.set_axis_off()
+    axes.text(0.5, 0.5, textwrap.fill(text, 100), ha="center", va="center", color=GREY)
     return figure
 
 

@@ -62,6 +62,9 @@ def capitalisations(
     """A coin with none stays in the networks. Only the statistics of capitalisation lack it."""
     coins = quality.coverage.index
     by_date, date = choose_capitalisation(coins, provided, own, (quality.start, quality.end), date)
+    for ticker, time, _ in quality.handovers.itertuples(index=False):
+        later = [day for day in by_date if day[0].isdigit() and day >= time[:10]]
+        by_date.loc[by_date.index == ticker, later] = np.nan  # it may be the next coin's
     chosen = by_date[date] if date else pd.Series(np.nan, coins)
     if date and chosen.hasnans:
         logger.warning(f"No capitalisation at {date}: {listing(coins[chosen.isna()])}.")

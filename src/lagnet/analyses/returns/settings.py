@@ -96,6 +96,22 @@ class SimulationSettings(Section):
     key = "simulation"
     coins: int = Field(261, ge=2, le=5000, description="How many coins.")
     hours: int = Field(8760, ge=20, le=1_000_000, description="How many hourly prices.")
+    delay: float = Field(
+        0.0,
+        ge=0,
+        lt=1,
+        description="The share of the market's move that the smallest coin has still to take up "
+        "after each hour. The larger half of the coins have no delay.",
+    )
+    bounce: float = Field(
+        0.0,
+        ge=0,
+        lt=1,
+        description="The noise in the smallest coin's price, in standard deviations of its return. "
+        "Larger coins have less.",
+    )
+    late_listings: float = Field(0.0, ge=0, lt=1, description="The share of coins that start late.")
+    delistings: float = Field(0.0, ge=0, lt=1, description="The share of coins that end early.")
 
     @model_validator(mode="after")
     def _within_memory(self) -> Self:

@@ -4,6 +4,7 @@ import json
 import zlib
 from base64 import b64encode
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from html import escape
 from io import BytesIO
 from pathlib import Path
@@ -15,7 +16,6 @@ import pandas as pd
 from PIL import Image
 from plotly.offline import get_plotlyjs
 
-from lagnet import __version__
 from lagnet.io.formulas import inert
 from lagnet.networks.metrics.degrees import cross
 from lagnet.networks.result import Network
@@ -99,7 +99,7 @@ def write_page(page: Page, path: str | Path) -> Path:
     html = Template(_read("page.html")).substitute(
         title=escape(page.title),
         about=escape(page.about),
-        credit=escape(f"Made with lagnet {__version__} and plotly.js. {page.credit}"),
+        credit=escape(f"Made with lagnet {version('lagnet')} and plotly.js. {page.credit}"),
         simulated=_SIMULATED if page.simulated else "",
         summary=page.views[0].network.summary()._repr_html_(),
         plates=_plates(page.plates),
