@@ -99,7 +99,7 @@ delay.plot()
 # even if none leads. In its table, a row receives and a column sends.
 
 # %%
-spillovers = lagnet.connectedness(returns, lags=1, horizon=10, kind="returns")
+spillovers = lagnet.connectedness(returns, lags=1, horizon=10)
 print(spillovers.summary())
 spillovers.plot()
 
@@ -108,7 +108,7 @@ spillovers.plot()
 # window a day.
 
 # %%
-rolling = lagnet.connectedness(returns, window=720, step=24, kind="returns")
+rolling = lagnet.connectedness(returns, window=720, step=24)
 print(f"Total connectedness runs from {rolling.total.min():.0f}% to {rolling.total.max():.0f}%.")
 rolling.plot()
 

@@ -7,7 +7,7 @@ from statsmodels.stats.diagnostic import acorr_ljungbox
 
 import lagnet
 from lagnet.analyses.audit import figures, stability
-from lagnet.analyses.audit.analysis import against_null, detectable_effect, hubs, run
+from lagnet.analyses.audit.analysis import against_null, hubs, run
 from lagnet.analyses.audit.audited import audited
 from lagnet.analyses.audit.findings import findings
 from lagnet.analyses.audit.null import classical_estimates, false_edge_rates, null_markets
@@ -18,6 +18,7 @@ from lagnet.analyses.statistics.headline import headline
 from lagnet.errors import LeftOut
 from lagnet.inference.bootstrap import shuffle_within_days, wild_bootstrap
 from lagnet.inference.multiple_testing import exceedance
+from lagnet.inference.wald import detectable
 from lagnet.market.simulate import garch_shocks, market_noise, simulate_market
 from lagnet.networks.metrics.degrees import cross
 from lagnet.networks.registry import METHODS, PAPER_METHODS
@@ -141,7 +142,7 @@ def test_the_detectable_effect_is_found_four_times_in_five():
     noise = rng.normal(size=(3000, 300)) * rng.uniform(0.1, 10, 300)
     scale = noise.std(axis=0)
     errors = lagnet.network(pd.DataFrame(noise)).estimate.std_errors
-    effect = detectable_effect(errors, scale, 0.01017)
+    effect = detectable(cross(errors * scale[:, None] / scale), 0.01017, alone=False)
     noise[1:, 150:] += effect * noise[:-1, :150] * scale[150:] / scale[:150]
     found = np.diag(lagnet.network(pd.DataFrame(noise), threshold=2.57).selected, 150)
     assert found.mean() == pytest.approx(0.8, abs=0.08)

@@ -19,7 +19,8 @@ LAYOUTS = {
     "Bloomberg": "Start Date,5/15/2023\n\n,AAA,BBB\n,Last Price,Last Price\nDates,PX_LAST,PX_LAST\n"
     + WIDE,
     "Datastream": "Start,2023-05-15\nName,AAA,BBB\nCode,123(P),456(P)\nCURRENCY,E,E\n" + WIDE,
-    "units of a long table": "Date,Ticker,Close\n-,-,USD\n" + rows("{t:%F},AAA,{a}\n{t:%F},BBB,{b}"),
+    "units of a long table": "Date,Ticker,Close\n-,-,USD\n"
+    + rows("{t:%F},AAA,{a}\n{t:%F},BBB,{b}"),
     "spaces": "Date  AAA  BBB\n" + WIDE.replace(",", "  "),
     "units": "Date,AAA,BBB\n,USD,USD\n" + WIDE,
     "quantmod": "Index,AAA.Open,AAA.Close,BBB.Open,BBB.Close\n" + rows("{t:%F},1,{a},2,{b}"),

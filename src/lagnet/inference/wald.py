@@ -10,6 +10,8 @@ from lagnet.regression.least_squares import solve_pairs
 
 Freedom = float | np.ndarray  # degrees of freedom: one number, or one a pair
 
+POWER = 0.8
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -85,3 +87,15 @@ def score_test(effects: np.ndarray, covariance: np.ndarray, df: Freedom) -> Esti
     """
     score = (effects * solve_pairs(covariance, effects)).sum(axis=0)
     return wald_test(effects, covariance * np.maximum(df + len(effects) - score, 1) / df, df)
+
+
+def detectable(std_errors: np.ndarray, level: float, alone: bool = True) -> float:
+    """The effect that the median one of these two-sided tests finds with a chance of POWER.
+
+    If it is `alone`, it is the only effect, and `level` is the false discovery rate of them all.
+    """
+    errors = std_errors[std_errors > 0]
+    if not len(errors):
+        return np.nan
+    each = level / len(errors) if alone else level
+    return float((special.ndtri(1 - each / 2) + special.ndtri(POWER)) * np.median(errors))

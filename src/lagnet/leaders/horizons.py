@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from lagnet.display import Result, Summary
 from lagnet.errors import InputError, check_count, check_level
+from lagnet.inference.wald import POWER, detectable
 from lagnet.leaders.delay import MarketDelay, market_delay
 from lagnet.leaders.market import checked_returns, long_enough, require_series
 from lagnet.market.screen import screen
@@ -39,7 +39,6 @@ USUAL_BARS = [
     "1mo",
 ]
 DEFAULT_BARS, MOST_BARS = 5, 20
-POWER = 0.8
 
 
 @dataclass(frozen=True, repr=False)
@@ -148,14 +147,6 @@ def horizons_of_returns(
     first = ["observations", "edges", "detectable_edge"]
     table = table.reindex(columns=[*first, *table.columns.difference(first, sort=False)])
     return Horizons(table, networks, delays, left_out, level)
-
-
-def detectable(std_errors: np.ndarray, level: float) -> float:
-    """The effect that the median one of these tests finds 80% of the time, if it is alone."""
-    errors = std_errors[std_errors > 0]
-    if not len(errors):
-        return np.nan
-    return (special.ndtri(1 - level / len(errors) / 2) + special.ndtri(POWER)) * np.median(errors)
 
 
 def _delay_counts(delay: MarketDelay) -> dict[str, float]:

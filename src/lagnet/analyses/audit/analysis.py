@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from lagnet.analyses.audit.audited import Audited
 from lagnet.analyses.audit.null import NullMarkets, robust_headline
@@ -13,6 +12,7 @@ from lagnet.analyses.audit.stability import Stability
 from lagnet.analyses.returns.analysis import Capitalisations
 from lagnet.analyses.statistics.headline import Headline, headline
 from lagnet.inference.multiple_testing import exceedance, p_values
+from lagnet.inference.wald import detectable
 from lagnet.leaders.bounce import BounceNull
 from lagnet.networks.metrics.degrees import cross
 from lagnet.networks.registry import PAPER_METHODS
@@ -72,6 +72,7 @@ def run(
     chosen = audited.network.selected if settings.control == "fdr" else familywise_p <= level
     net = replace(robust, selected=chosen, control=settings.control, level=level)
     errors, nominal = robust.estimate.std_errors, float(p_values(np.array(threshold)))
+    standardised = cross(errors * audited.scale[:, None] / audited.scale)
     return Audit(
         net,
         familywise_p,
@@ -81,8 +82,8 @@ def run(
         against_null(observed.numbers, null.numbers),
         hubs(robust, null.numbers["robust_cross_max"].to_numpy(), level),
         pd.DataFrame([_counts(each, level) for each in by_kind.values()]),
-        detectable_effect(errors, audited.scale, nominal),
-        detectable_effect(errors, audited.scale, level / cross(~np.isnan(t_values)).sum()),
+        detectable(standardised, nominal, alone=False),
+        detectable(standardised, level),
         stability,
         replace(audited.bounce, network=net) if audited.bounce else None,
         complete,
@@ -101,16 +102,6 @@ def against_null(observed: dict[str, float], null: pd.DataFrame) -> pd.DataFrame
     table = null.quantile([0.025, 0.975]).set_axis(["low", "high"]).T
     p = [float(exceedance(null[key].to_numpy(dtype=float), observed[key])) for key in null]
     return table.assign(observed=pd.Series(observed), mean=null.mean(), p=p)
-
-
-def detectable_effect(std_errors: np.ndarray, scale: np.ndarray, level: float) -> float:
-    """The standardised effect that a two-sided test at `level` finds 80% of the time.
-
-    It is for the median cross-coin pair. `scale` is each coin's standard deviation.
-    """
-    errors = cross(std_errors * scale[:, None] / scale)
-    typical = np.median(errors[errors > 0]) if (errors > 0).any() else np.nan
-    return float((special.ndtri(1 - level / 2) + special.ndtri(0.8)) * typical)
 
 
 def _counts(net: Network, level: float) -> dict[str, object]:

@@ -74,8 +74,13 @@ class FirstFit:
             yield place, x.T, y.T
 
 
+def parameters(sample: Sample) -> int:
+    """About what an equation spends on its own lags, controls, weights and the market."""
+    return 2 * (sample.lags + len(sample.exog_names)) + 7
+
+
 def first_fit(sample: Sample) -> FirstFit:
-    sample.require(2 * (sample.lags + len(sample.exog_names)) + 7, "The weighted VAR")
+    sample.require(parameters(sample), "The weighted VAR")
     weights = common_weights(sample)
     moments = lagged_moments(sample, weights)
     ridge = max(0, 2 * len(moments.xx) / sample.n - 1)

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lagnet.inference.bootstrap import random_signs
+from lagnet.inference.bootstrap import random_signs, wild_bootstrap
 from lagnet.inference.wald import Estimate, score_test
 from lagnet.networks.estimators.market_noise import market_error
 from lagnet.networks.estimators.ragged_fit import RaggedFit, ragged_fit
-from lagnet.networks.estimators.sparse_fit import FirstFit, first_fit
+from lagnet.networks.estimators.sparse_fit import FirstFit, first_fit, parameters
 from lagnet.networks.estimators.var import var
 from lagnet.regression.ragged import count_true
 from lagnet.regression.robust import Sandwich, moderated
@@ -74,7 +74,7 @@ class Weigher:
 
 def weighted_var(sample: Sample, errors: str) -> Estimate:
     """Classical errors take the volatility forecasts to be right. Robust ones do not."""
-    if len(sample.names) == 1:  # one series has no market to take out
+    if not _suits(sample):
         return var(sample, errors)
     first = _first_fit(sample)
     return _tests(first, _steps(first, errors))
@@ -86,6 +86,9 @@ def weighted_null(sample: Sample, errors: str, seed: int, replicates: range) -> 
     Signs change neither weights nor standard errors, so a null market costs one matrix product.
     Own lags keep their observed values.
     """
+    if not _suits(sample):
+        yield from (var(draw, errors) for draw in wild_bootstrap(sample, seed, replicates))
+        return
     first = _first_fit(sample)
     own = np.arange(len(sample.names))
     together = max(1, NULL_EFFECTS_AT_ONCE // (sample.lags * len(own) ** 2))
@@ -99,6 +102,12 @@ def weighted_null(sample: Sample, errors: str, seed: int, replicates: range) -> 
             null = _tests(first, nulls)
             null.t_values[own, own] = observed.t_values[own, own]
             yield null
+
+
+def _suits(sample: Sample) -> bool:
+    """One series has no market to take out, and a handful of rows gives no weights."""
+    rows = sample.present is not None or sample.n > parameters(sample)
+    return len(sample.names) > 1 and rows
 
 
 def _first_fit(sample: Sample) -> FirstFit:

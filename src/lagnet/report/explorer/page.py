@@ -4,8 +4,8 @@ import json
 import zlib
 from base64 import b64encode
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from html import escape
+from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
 from string import Template
