@@ -59,7 +59,7 @@ def real_returns():
     """The 171 coins of 2021, or as many simulated ones where the prices are not at hand."""
     if not (SHARED / "data").is_dir():
         return "simulated", panel(171)
-    return "real", screen(lagnet.read_prices(SHARED / "data/crypto2021/prices.csv.gz")).sample
+    return "real", screen(lagnet.read_prices(SHARED / "data/crypto2021/prices.csv.gz")).complete
 
 
 def floor(returns, repeat=5):

@@ -21,7 +21,8 @@ noun, result = (
 )
 
 # %%
-tables, captions, reasons = read_json(job.input["numbers"]).get("tables", {}), {}, {}
+tables, captions = read_json(job.input["numbers"]).get("tables", {}), {}
+reasons: dict[str, str] = {}
 for sheet, tex in zip(job.output["csv"], job.output["tex"], strict=True):
     captions[sheet.stem] = write_table(tables.get(sheet.stem), sheet, tex, noun)
 for pdf, png in zip(job.output["pdf"], job.output["png"], strict=True):

@@ -35,7 +35,8 @@ def built(folder):
         file.relative_to(folder): hashlib.sha256(file.read_bytes()).hexdigest()
         for file in folder.rglob("*")
         if file.is_file()
-        and not {".snakemake", ".jobs", "logs", "provenance.json"} & set(file.parts)
+        and not {".snakemake", ".snakemake_timestamp", ".jobs", "logs", "provenance.json"}
+        & set(file.parts)
     }
 
 

@@ -50,7 +50,7 @@ def save_results(
     Each figure comes with its caption, and is marked if a result that was read is simulated.
     Outside a build, as in a notebook, the files go to `results/notebook/<step>` instead.
     """
-    numbers, tables, figures = (dict(part or {}) for part in (numbers, tables, figures))
+    numbers, tables, figures = dict(numbers or {}), dict(tables or {}), dict(figures or {})
     for name in step, *numbers, *tables, *figures:
         if not (isinstance(name, str) and name.isidentifier() and name.isascii()):
             raise InputError(f"{name!r} cannot be quoted: use letters, digits and underscores.")

@@ -67,7 +67,7 @@ def test_each_series_keeps_its_own_dates(header, form, tmp_path):
     first, second = PRICES.AAA.drop(DAYS[7]), PRICES.BBB.drop(DAYS[2])
     pairs = zip(first.items(), second.items(), strict=True)
     lines = [form.format(s=s, a=a, t=t, b=b) for (s, a), (t, b) in pairs]
-    expected = pd.concat([first, second], axis=1).reindex(DAYS)
+    expected = pd.concat([first, second], axis=1, sort=True).reindex(DAYS)
     assert_frame_equal(read_prices(written(tmp_path, "\n".join([header, *lines]))), expected)
 
 
@@ -116,7 +116,8 @@ STOPS = {
 @pytest.mark.parametrize("case", STOPS)
 def test_the_setting_in_the_message_reads_the_file(case, tmp_path):
     text, cause, setting = STOPS[case]
-    assert advice(file := written(tmp_path, text), cause) == setting
+    file = written(tmp_path, text)
+    assert advice(file, cause) == setting
     assert_frame_equal(read_prices(file, **setting).set_axis(PRICES.columns, axis=1), PRICES)
 
 

@@ -12,7 +12,7 @@ def test_a_new_estimator_and_a_new_stage_reach_the_pdf(tmp_path, monkeypatch):
     follow_recipe("architecture.md", "Add an estimator", tmp_path)
     follow_recipe("architecture.md", "Add a stage", tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "src"))
-    simulate_market(coins=5, hours=2000).prices.to_csv(tmp_path / "prices.csv")
+    simulate_market(coins=8, hours=8000).prices.to_csv(tmp_path / "prices.csv")
 
     study = {"networks": {"extra_methods": ["sign_var"]}, "tails": {"share": 0.05}}
     lagnet_run(tmp_path, "paper", prices="prices.csv", leave_out=optional_stages(), **study)

@@ -70,7 +70,9 @@ def test_a_new_threshold_reruns_nothing_above_thresholding(project):
 
 def test_the_plot_style_reruns_only_figures_and_the_paper(project):
     rules = planned_after_editing(project, "src/lagnet/report/style.py")
-    assert rules == {"returns_exhibits", "statistics_exhibits", "audit_exhibits"} | PAPER
+    assert rules == {
+        f"{stage}_exhibits" for stage in ("returns", "statistics", "audit", "claims")
+    } | PAPER | {"explore"}
 
 
 def test_an_estimator_reruns_what_depends_on_it(project):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -37,7 +38,8 @@ def base(name: str) -> str:
 
 def find_series(names: Iterable[object], series: pd.Index, setting: str) -> list[str]:
     """The series that a setting names. BTC matches BTC/USD, unless a series is called BTC."""
-    tickers, found = series.map(str).map(base), []
+    tickers = series.map(str).map(base)
+    found: list[Any] = []
     for name in [names] if isinstance(names, str) else names:
         matches = [name] if name in series else [*series[tickers == base(str(name))]]
         if not matches:

@@ -162,11 +162,14 @@ def market_delay(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> import lagnet
     >>> rng = np.random.default_rng(0)
     >>> market = rng.normal(0, 0.01, (2001, 1))
     >>> returns = pd.DataFrame(market[1:] + rng.normal(0, 0.01, (2000, 6)), columns=[*"ABCDEF"])
     >>> returns["F"] += 0.3 * (market[:-1, 0] - market[1:, 0])
-    >>> list(market_delay(returns).late)
+    >>> list(lagnet.market_delay(returns).late)
     ['F']
     """
     check_count("horizon", horizon, most=MOST_BARS)

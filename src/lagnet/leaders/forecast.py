@@ -210,7 +210,7 @@ def fit_forecast(
     >>> import lagnet
     >>> from lagnet.market.simulate import simulate_market
     >>> returns = lagnet.log_returns(simulate_market(8, 4000).prices)
-    >>> bool(fit_forecast(returns[:2000]).score(returns[2000:]).correlation > 0)
+    >>> bool(lagnet.fit_forecast(returns[:2000]).score(returns[2000:]).correlation > 0)
     True
     """
     returns = checked_returns(returns, "returns", check_kind)

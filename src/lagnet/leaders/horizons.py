@@ -108,8 +108,9 @@ def horizons(
 
     Examples
     --------
+    >>> import lagnet
     >>> from lagnet.market.simulate import simulate_market
-    >>> list(horizons(simulate_market(6, 1000).prices, ["1h", "4h"]).table.index)
+    >>> list(lagnet.horizons(simulate_market(6, 1000).prices, ["1h", "4h"]).table.index)
     ['1h', '4h']
     """
     return horizons_of_returns(screen(prices).sample, bars, capitalisation, traded, level=level)

@@ -79,11 +79,13 @@ def read_prices(
 
     Examples
     --------
+    >>> import lagnet
+    >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as folder:
     ...     file = Path(folder, "prices.csv")
     ...     _ = file.write_text("day;firm;bid;ask\n01/02/2021;A;1,5;1,6\n01/02/2021;B;7,0;7,1\n")
-    ...     prices = read_prices(file, symbol="firm", value="bid", day_first=True)
+    ...     prices = lagnet.read_prices(file, symbol="firm", value="bid", day_first=True)
     >>> prices.loc["2021-02-01"].to_dict()
     {'A': 1.5, 'B': 7.0}
     """

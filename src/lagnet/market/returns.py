@@ -49,8 +49,10 @@ def log_returns(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import lagnet
     >>> prices = pd.DataFrame({"ABC": [100, 101, None, 103, 102]})
-    >>> log_returns(prices).ABC.round(3).tolist()
+    >>> lagnet.log_returns(prices).ABC.round(3).tolist()
     [nan, 0.01, nan, nan, -0.01]
     """
     table = as_panel(prices, "prices")

@@ -90,10 +90,11 @@ def screen(
 
     Examples
     --------
+    >>> import lagnet
     >>> from lagnet.market.simulate import simulate_market
     >>> prices = simulate_market(coins=5, hours=500).prices.assign(FLAT=2.0)
     >>> prices.iloc[:300, 0] = float("nan")  # a late listing
-    >>> found = screen(prices)
+    >>> found = lagnet.screen(prices)
     >>> found.reasons, found.sample.shape, found.complete.shape
     ({'FLAT': 'constant'}, (500, 5), (500, 4))
     """
@@ -222,10 +223,6 @@ def _with_complete_panel(found: Screening, kept: list[str], choose: bool) -> Scr
     if choose or present.all(axis=1).sum() < present.shape[1] + 3:
         incomplete = costly_series(present, kept)
     complete = returns.drop(columns=incomplete).dropna()
-    if len(complete) < complete.shape[1] + 3:  # too few rows for a full VAR of them all
-        best = sorted(complete, key=lambda coin: (coin not in kept, -present[coin].sum()))
-        incomplete += best[max(2, len(complete) // 2 - 1, len(kept)) :]
-        complete = returns.drop(columns=incomplete).dropna()
     reasons = dict(found.reasons)
     if len(complete) > 2 and complete.shape[1]:
         reasons |= copies.duplicates(complete) | dict.fromkeys(_constant(complete), "constant")

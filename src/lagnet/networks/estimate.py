@@ -86,11 +86,14 @@ def network(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> import lagnet
     >>> noise = np.random.default_rng(0).normal(0, 0.01, (1000, 3))
     >>> returns = pd.DataFrame(noise, columns=["A", "B", "C"])
     >>> returns["B"] += 0.4 * returns["A"].shift(fill_value=0)
     >>> returns.loc[:599, "B"] = np.nan  # listed late
-    >>> network(returns).edges()[["source", "target", "observations"]]
+    >>> lagnet.network(returns).edges()[["source", "target", "observations"]]
       source target  observations
     0      A      B           399
     """

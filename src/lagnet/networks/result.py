@@ -47,6 +47,8 @@ class Network(Result):
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import pandas as pd
     >>> import lagnet
     >>> noise = np.random.default_rng(0).normal(0, 0.01, (500, 3))
     >>> returns = pd.DataFrame(noise, columns=["old", "new", "always"])

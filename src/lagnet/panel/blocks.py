@@ -11,7 +11,7 @@ SPARE = 0.005  # the share of complete rows that further series may cost in any 
 def costly_series(present: pd.DataFrame, keep: Collection[object] = ()) -> list[str]:
     """The gappiest series, as many as leave the most complete data, as series times rows."""
     keys = [-present.sum(), ~present.columns.isin(keep)]
-    least = max(2, np.count_nonzero(~keys[1]))
+    least = max(2, int(np.count_nonzero(~keys[1])))
     if present.shape[1] <= least or present.empty:
         return []
     size, costly = _cut(present, np.lexsort(keys), least)

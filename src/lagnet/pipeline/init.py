@@ -23,7 +23,7 @@ def init_project(folder: Path, data: dict[str, Path]) -> str:
         if file.is_file() and "__pycache__" not in file.parts
     }
     files[Path("requirements.txt")] = _requirement().encode()
-    places, copies = {}, {}
+    places, copies = dict[str, Path](), dict[Path, Path]()
     for setting, path in data.items():
         if not path.exists():
             raise InputError(f"{path} does not exist.")

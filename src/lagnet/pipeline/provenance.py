@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from importlib.metadata import requires, version
 from pathlib import Path
 
-from lagnet import __version__
 from lagnet.io.download.receipts import origin
 from lagnet.pipeline.checksums import sha256
 from lagnet.pipeline.raw_files import files_of
@@ -32,5 +31,5 @@ def versions() -> dict[str, str]:
     required = [
         re.split(r"[^\w-]", need)[0] for need in requires("lagnet") or [] if "extra" not in need
     ]
-    own = {"python": platform.python_version(), "lagnet": __version__}
+    own = {"python": platform.python_version(), "lagnet": version("lagnet")}
     return own | {name: version(name) for name in required}

@@ -12,7 +12,7 @@ import pandas as pd
 from lagnet.errors import InputError, check_count, listing
 from lagnet.panel.blocks import costly_series
 from lagnet.panel.grid import steps
-from lagnet.panel.validation import as_panel
+from lagnet.panel.validation import as_frame, as_panel
 
 MOST_LAGS = 1000
 CHUNK_ROWS = 1024
@@ -147,7 +147,7 @@ def with_complete_rows(returns: pd.DataFrame, what: str) -> pd.DataFrame:
     the most rows are then left out, with a warning that names them.
     """
     present = as_panel(returns, "data").notna()
-    returns = pd.DataFrame(returns)
+    returns = as_frame(returns, "returns")
     if 2 * present.all(axis=1).sum() >= present.any(axis=1).sum():
         return returns
     if costly := costly_series(present):

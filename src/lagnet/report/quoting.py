@@ -88,7 +88,7 @@ class Quoter:
         if name != "result" and isinstance(value, str):
             raise self._error(rf"\{name} needs a number, but {key} is text.")
         if name == "counted":
-            return latex.counted(value, *groups[1:], capital=bool(match["star"]))
+            return latex.counted(value, groups[1], groups[2], capital=bool(match["star"]))
         if option and not option.isdigit():
             raise self._error(rf"\{name}[{option}] takes a number of decimals.")
         decimals = int(option) if option else None
@@ -99,8 +99,8 @@ class Quoter:
         left, sign, right = [*re.split("(<=|>=|!=|<|>|=)", condition, maxsplit=1), "", ""][:3]
         if not sign:
             return condition in self.results.exhibits or bool(self._value(condition))
-        sides = [self._operand(side.strip()) for side in (left, right)]
-        return None not in sides and COMPARISONS[sign](*sides)
+        first, second = (self._operand(side.strip()) for side in (left, right))
+        return first is not None and second is not None and COMPARISONS[sign](first, second)
 
     def _operand(self, text: str) -> float | None:
         value = self._value(text) if _NAME.match(text) else text

@@ -132,11 +132,14 @@ def connectedness(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> import lagnet
     >>> data = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 2)), columns=["A", "B"])
     >>> data["B"] += data.A.shift(1)
-    >>> connectedness(data).net.idxmax()
+    >>> lagnet.connectedness(data).net.idxmax()
     'A'
-    >>> len(connectedness(data, window=100).total)
+    >>> len(lagnet.connectedness(data, window=100).total)
     400
     """
     check_choice("model", model, MODELS)

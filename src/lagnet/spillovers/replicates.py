@@ -35,7 +35,7 @@ def kind_of(sample: Sample) -> str:
             "lagnet.log_returns(prices) or lagnet.log_volatility(prices). If they are not prices, "
             'state kind="volatilities".'
         )
-    return "volatilities" if (memory > 0.1 + 3 / np.sqrt(sample.n)).any() else "returns"
+    return "volatilities" if np.mean(memory > 0.1 + 3 / np.sqrt(sample.n)) >= 0.25 else "returns"
 
 
 def without_spillovers(problem: Problem, seed: int, count: int, kind: str) -> Iterator[Problem]:

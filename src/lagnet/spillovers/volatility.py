@@ -45,9 +45,11 @@ def log_volatility(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import lagnet
     >>> days = pd.date_range("2021-01-01", periods=2)
     >>> highs, lows = pd.DataFrame({"A": [102, 105]}, days), pd.DataFrame({"A": [100, 100]}, days)
-    >>> log_volatility(highs=highs, lows=lows).A.round(2).tolist()
+    >>> lagnet.log_volatility(highs=highs, lows=lows).A.round(2).tolist()
     [-4.43, -3.53]
     """
     if highs is None and lows is None and prices is not None:

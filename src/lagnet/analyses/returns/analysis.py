@@ -1,7 +1,7 @@
 """Screen a study's data, and choose its capitalisations."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from lagnet.analyses.returns.quality import Quality, assess, notices
 from lagnet.analyses.returns.settings import ScreenSettings
 from lagnet.errors import InputError, listing
 from lagnet.io.options import ReadOptions
+from lagnet.io.tickers import find_series
 from lagnet.market.capitalisation import choose_capitalisation
 from lagnet.market.read import describe, evidence_in, one_line, read_checked, read_with_evidence
 from lagnet.market.screen import Screening, screen
@@ -51,9 +52,20 @@ def screened(data: MarketData, settings: ScreenSettings) -> Screening:
     screening = screen(
         data.table, data.is_prices, **dict(settings), opens=data.opens, volumes=data.volumes
     )
+    screening = _narrowed(screening, find_series(settings.keep, screening.listed.columns, "keep"))
     for line in notices(screening):
         logger.warning(line)
     return screening
+
+
+def _narrowed(screening: Screening, kept: list[str]) -> Screening:
+    """If a full VAR of the complete panel lacks rows, its best covered series get two rows each."""
+    complete, counts = screening.complete.dropna(), screening.listed.count()
+    if len(complete) >= complete.shape[1] + 3:
+        return screening
+    best = sorted(complete, key=lambda coin: (coin not in kept, -counts[coin]))
+    rest = best[max(2, len(complete) // 2 - 1, len(kept)) :]
+    return replace(screening, incomplete=[*screening.incomplete, *rest])
 
 
 def capitalisations(

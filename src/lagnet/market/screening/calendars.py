@@ -47,7 +47,7 @@ def on_shared_days(
     holidays = _holidays(present[shared], moved[shared], week[0])
     closed[shared] |= holidays
     closed[~moved[:, voting].any(axis=1)] = True
-    shared[shared] = ~_bridged(table.index[shared], holidays[:, voting].any(axis=1))
+    shared[shared] = ~_bridged(table.index[shared], np.asarray(holidays[:, voting].any(axis=1)))
     lost = int(moved[:, voting][~shared].any(axis=1).sum())
     if prices or not lost or holds_levels(table):
         return table[shared], lost

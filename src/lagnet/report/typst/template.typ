@@ -15,12 +15,15 @@
 #show table: set text(size: 8pt, hyphenate: false)
 #show table: it => block(stroke: (y: 0.8pt), it)
 
-#align(center, par(justify: false, text(size: 17pt)[$title$]))
-#align(center, text(size: 12pt)[$for(author)$$author$$sep$, $endfor$])
-#v(1.5em)
+#place(top + center, float: true)[  // as the first float, it keeps every figure below it
+#par(justify: false, text(size: 17pt)[$title$])
+#text(size: 12pt)[$for(author)$$author$$sep$, $endfor$]
 $if(abstract)$
-#pad(x: 2.5em, text(size: 9pt)[#align(center)[*Abstract*]
-$abstract$])
+#v(1.5em)
+#pad(x: 2.5em, text(size: 9pt)[*Abstract*
+
+#align(left)[$abstract$]])
 $endif$
+]
 
 $body$
