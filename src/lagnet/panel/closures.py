@@ -50,7 +50,7 @@ def _table(start: np.datetime64, stop: np.datetime64) -> np.ndarray:
     import holidays  # only daily data with a missing weekday pays for its import
 
     days = np.arange(start, stop)
-    years = range(pd.Timestamp(start).year, pd.Timestamp(days[-1]).year + 1)
+    years = range(int(str(start)[:4]), int(str(days[-1])[:4]) + 1)
     markets = dict.fromkeys([*MAIN, *holidays.list_supported_financial(include_aliases=False)])
     with warnings.catch_warnings(action="ignore"):  # some calendars warn of years that they lack
         found = [[*holidays.financial_holidays(market, years=years)] for market in markets]

@@ -119,7 +119,7 @@ def make_sample(data: pd.DataFrame, lags: int = 1, exog: pd.DataFrame | None = N
     """Check a table and find its usable rows. A row with any value missing is a gap."""
     check_count("lags", lags, least=0, most=MOST_LAGS)
     if isinstance(exog, np.ndarray) and len(exog) == len(data):
-        exog = pd.DataFrame(exog, pd.DataFrame(data).index)
+        exog = pd.DataFrame(exog, as_frame(data, "data").index)
     data = as_panel(data, "data")
     values, complete = _numbers(data)
     usable = complete.copy()

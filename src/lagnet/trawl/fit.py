@@ -12,6 +12,7 @@ from scipy.linalg import solve_toeplitz, toeplitz
 
 from lagnet.display import Result, Summary
 from lagnet.errors import MOST_DRAWS, InputError, check_choice, check_count, check_level, listing
+from lagnet.panel.validation import as_frame
 from lagnet.trawl.counts import Counts, make_counts
 from lagnet.trawl.estimate import Recipe, estimate
 from lagnet.trawl.forecast import Forecaster, score_series
@@ -281,7 +282,7 @@ def fit_trawl(
     checked = make_counts(counts)
     checked.require(lags)
     model = estimate(checked, recipe).stretched(delta)
-    return TrawlFit(model, checked, recipe, delta, pd.DataFrame(counts).index.sort_values())
+    return TrawlFit(model, checked, recipe, delta, as_frame(counts, "counts").index.sort_values())
 
 
 def rank_trawls(counts: pd.DataFrame, **options: Any) -> list[TrawlFit]:

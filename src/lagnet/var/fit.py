@@ -10,6 +10,7 @@ from scipy.special import stdtr
 from lagnet.display import Result, Summary
 from lagnet.errors import InputError, check_choice, check_count
 from lagnet.panel.grid import steps
+from lagnet.panel.validation import as_frame
 from lagnet.regression.least_squares import least_squares
 from lagnet.regression.moments import Moments, lagged_moments
 from lagnet.regression.sample import MOST_LAGS, Sample, make_sample, with_complete_rows
@@ -256,7 +257,7 @@ def complete_inputs(
 ) -> tuple[pd.DataFrame, pd.DataFrame | None]:
     """The series that `what` can use, and `exog` with their times if it came without any."""
     if isinstance(exog, np.ndarray) and len(exog) == len(data):
-        exog = pd.DataFrame(exog, pd.DataFrame(data).index)
+        exog = pd.DataFrame(exog, as_frame(data, "data").index)
     return with_complete_rows(data, what), exog
 
 

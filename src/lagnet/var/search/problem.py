@@ -9,6 +9,7 @@ from scipy.linalg import solve_triangular
 
 from lagnet.display import Result, Summary
 from lagnet.errors import InputError, check_choice, check_count, listing
+from lagnet.panel.validation import as_frame
 from lagnet.regression.dependence import check_residuals
 from lagnet.regression.least_squares import Factor, factorise
 from lagnet.regression.moments import Moments, lagged_moments
@@ -209,7 +210,7 @@ def make_problem(
     if exog is None:
         return sample_problem(make_sample(data, max_lags), criterion)
     sample = make_sample(data, max_lags, lagged_exog(exog, max_lags))
-    given = pd.DataFrame(exog).columns
+    given = as_frame(exog, "exog").columns
     if len(both := sample.names.intersection(given)):
         raise InputError(f"{listing(both)} cannot be in both data and exog.")
     return replace(sample_problem(sample, criterion), sources=sample.names.append(given))
