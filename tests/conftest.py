@@ -1,6 +1,7 @@
 """Fixtures for every test. Real data and reference values are read in place, never copied."""
 
 import os
+import subprocess
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from providers import Providers
 
 import lagnet
 from lagnet.io.download import client
+from lagnet.pipeline.paths import HOME
 from lagnet.report.engines import has_tex
 
 hypothesis.settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True)
@@ -82,3 +84,14 @@ def server(monkeypatch):
     with Providers() as providers:
         yield providers
         providers.shutdown()
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    """The files of release 0.1.0."""
+    folder = tmp_path_factory.mktemp("release")
+    archive = subprocess.run(["git", "-C", HOME, "archive", "907afa2"], capture_output=True)
+    if archive.returncode:
+        pytest.skip("needs the repository's history")
+    subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
+    return folder

@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import absent
 from pandas.testing import assert_frame_equal
 from providers import nowhere
 
@@ -15,9 +14,7 @@ from lagnet.errors import InputError
 from lagnet.io.download.binance import download_bars
 from lagnet.io.download.coinmetrics import download_capitalisation
 from lagnet.io.download.receipts import origin
-from lagnet.pipeline.paths import HOME
 
-RELEASE = "907afa2"  # the commit of 0.1.0
 PERIOD = "2024-01-01", "2024-03-31"
 
 
@@ -99,11 +96,7 @@ def test_days_that_are_here_serve_for_their_month_and_a_month_for_its_days(
     assert_frame_equal(found, quarter[:"2024-02-10"], check_freq=False)
 
 
-def test_a_folder_that_the_first_release_wrote_opens_whole(quarter, server, tmp_path, caplog):
-    tar = ["git", "-C", HOME, "archive", RELEASE, "src", "-o", tmp_path / "old.tar"]
-    if subprocess.run(tar, capture_output=True).returncode:
-        absent("needs the repository's history")
-    subprocess.run(["tar", "-xf", "old.tar"], cwd=tmp_path, check=True)
+def test_a_folder_of_the_first_release_opens(first_release, quarter, server, tmp_path, caplog):
     held = without(quarter, "2024-03", "2024-03")
     paths = server.add_prices(held, "12h")
     server.capitalisations["2023-12-31"] = {"ada": "2e10", "btc": "8e11"}
@@ -112,7 +105,7 @@ from lagnet.market.download import binance, coinmetrics
 binance.download_bars("data", ["ADA", "BTC"], *{PERIOD}, "12h", {server.settings})
 coinmetrics.download_capitalisation("data", ["BTC"], ["2024-01-01"], {{}}, {server.settings})
 """
-    old = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+    old = os.environ | {"PYTHONPATH": str(first_release / "src")}
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=old, check=True)
     data = tmp_path / "data"
     before = {file: file.read_bytes() for file in data.rglob("*.*")}

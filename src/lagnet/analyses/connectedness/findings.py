@@ -140,7 +140,7 @@ def _table(whole: Connectedness) -> Table:
         table,
         f"Connectedness of {whole.kind} over {whole.horizon} steps, in per cent: the share of each "
         "row's forecast error variance that is attributed to each column. The last entry of the "
-        f"row 'To others' is the total.{cut}",
+        f"row ‘To others’ is the total.{cut}",
         decimals,
     )
 

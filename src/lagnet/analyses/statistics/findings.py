@@ -138,7 +138,8 @@ def _statistics(numbers: dict[str, Any], methods: list[str]) -> Table:
     titles = [TITLES[method].replace(" ", "\n") for method in methods]
     return Table(
         pd.DataFrame(rows, columns=["Statistic", *titles], dtype=object),
-        "Network statistics under the classical test. Each ρ is a rank correlation.",
+        "Network statistics under the classical test, or with robust errors for any estimator "
+        "after the first three. Each ρ is a rank correlation.",
     )
 
 
