@@ -49,12 +49,15 @@ def shortened(findings: dict[str, Any]) -> dict[str, Any]:
     return findings | ({"tables": tables} if tables else {})
 
 
-def portable_settings(settings: Any, files: list[str]) -> Any:
+def portable_settings(settings: dict[str, Any], files: list[str]) -> dict[str, Any]:
     """The settings that matter to a number. A file counts by its checksum, and not by its place."""
-    if isinstance(settings, dict):
-        kept = (key for key in settings if key not in LOCAL)
-        return {key: portable_settings(settings[key], files) for key in kept}
-    return "(a file)" if settings in files else settings
+
+    def placeless(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: placeless(item) for key, item in value.items()}
+        return "(a file)" if value in files else value
+
+    return placeless({key: value for key, value in settings.items() if key not in LOCAL})
 
 
 def differences(reference: Any, rebuilt: Any, name: str = "") -> Iterator[str]:
