@@ -103,16 +103,20 @@ tables = {
 years = {
     title: read_result(f"results/{s}/tables/claims.csv") for s, title in [*STUDIES.items()][:3]
 }
-holds = pd.DataFrame({year: table["Holds here"] == "yes" for year, table in years.items()})
+holds = pd.DataFrame(
+    {year: table["Holds here"].isin(["yes", "as noise"]) for year, table in years.items()}
+)
 exceeds = holds & pd.DataFrame(
     {year: table["Exceeds null (p)"].str.startswith("yes") for year, table in years.items()}
 )
-verdicts = holds.map({True: "yes", False: "no"}.get).mask(exceeds, "yes, beyond noise")
+verdicts = pd.DataFrame({year: table["Holds here"] for year, table in years.items()})
+verdicts = verdicts.mask(exceeds, "beyond noise")
 verdicts.insert(0, "Claim (rule)", years["2021"]["Claim (rule)"])
 tables["claims"] = Table(
     verdicts,
-    "Whether each claim of the original holds under its own test, and whether its effect also "
-    "exceeds the null markets' at 5%. Some claims name no effect that could be set against a null.",
+    "Whether each claim of the original holds under its own test. One that holds is beyond noise "
+    "if its effect exceeds the null markets' at 5%, and otherwise holds as noise would. A plain "
+    "yes marks a claim that names no effect to set against a null.",
     widths={"Claim (rule)": 0.56},
 )
 

@@ -25,7 +25,8 @@ def findings(verdicts: list[Verdict], level: float) -> Findings:
     caption = (
         "The original's claims: the value that it prints, the value from its published networks, "
         "and the value in this study under the classical test. The last column tests whether the "
-        "claimed effect is larger than in the null markets. A dash marks what cannot be tested. "
+        "claimed effect is larger than in the null markets. A claim holds ‘as noise’ if it meets "
+        "its rule but does not exceed them. A dash marks what cannot be tested. "
         "Pairs of values for the other networks are for correlation, then transfer entropy."
     )
     table = Table(pd.DataFrame(rows), caption, widths={"Claim (rule)": 0.37, "Printed": 0.1})
@@ -40,7 +41,9 @@ def _row(number: int, verdict: Verdict, level: float) -> dict[str, str]:
         "Authors'\nnetworks": _values(verdict.authors),
         "Holds\nthere": WORDS[verdict.authors.holds],
         "This\nstudy": _values(verdict.study),
-        "Holds\nhere": WORDS[verdict.study.holds],
+        "Holds\nhere": "as noise"
+        if verdict.study.holds and p > level
+        else WORDS[verdict.study.holds],
         "Exceeds\nnull (p)": ABSENT if np.isnan(p) else f"{WORDS[p <= level]} ({p:.3f})",
     }
 
