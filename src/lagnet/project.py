@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import matplotlib.style
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -18,9 +19,9 @@ from lagnet.pipeline.quoted import STEPS
 from lagnet.pipeline.store import load, load_table
 from lagnet.report.findings import Findings, Table, load_numbers, read_json, write_json
 from lagnet.report.nouns import Noun
-from lagnet.report.style import Drawing, panels
+from lagnet.report.style import SETTINGS, Drawing, panels
 
-__all__ = ["Table", "panels", "read_result", "save_results"]
+__all__ = ["Table", "panels", "read_result", "save_results", "use_style"]
 
 _read: list[Path] = []
 
@@ -68,6 +69,11 @@ def save_results(
         captions[name] = write_figure(partial(Drawing, *drawing), *files, simulated, Noun())
     write_json(folder / "captions.json", captions)
     return folder
+
+
+def use_style() -> None:
+    """Give every later figure of this script the type and colours of lagnet's own."""
+    matplotlib.style.use(["default", SETTINGS])
 
 
 def _in_build() -> bool:

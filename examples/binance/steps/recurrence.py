@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from lagnet.project import Table, panels, read_result, save_results
+from lagnet.project import Table, panels, read_result, save_results, use_style
 
 YEARS = 2021, 2022, 2023
 networks = {year: read_result(f"results/crypto{year}/audit/result.pkl").network for year in YEARS}
@@ -21,6 +21,7 @@ delays = pd.DataFrame(
 
 # %%
 numbers, tested = {}, []
+use_style()
 figure, both = panels(1, 2, height=2.5, sharey=True)
 for axes, letter, (year, later) in zip(both, "ab", pairwise(YEARS), strict=True):
     edges = networks[year].replicate(read_result(f"results/crypto{later}/returns.parquet")).table
@@ -38,7 +39,7 @@ for axes, letter, (year, later) in zip(both, "ab", pairwise(YEARS), strict=True)
     axes.axline((0, 0), slope=1, color="grey", lw=0.5, ls="--")
     axes.set(title=f"({letter}) Edges of {year}", xlabel=f"Effect in {year}")
 both[0].set_ylabel("Effect in the next year")
-both[0].legend(fontsize=7, frameon=False)
+both[0].legend()
 
 # %% [markdown]
 # The edges that pass the audit in more than one year, each year on its own.

@@ -3,12 +3,13 @@
 # A step of your own. It is a jupytext notebook, and the Snakefile runs it as a script.
 
 # %%
-from lagnet.project import Table, panels, read_result, save_results
+from lagnet.project import Table, panels, read_result, save_results, use_style
 
 returns = read_result("results/market/returns.parquet")
 volatility = (100 * returns.std()).sort_values(ascending=False)
 
 # %%
+use_style()
 figure, axes = panels(height=1.8)
 axes.hist(volatility, bins=12)
 axes.set(xlabel="Standard deviation of returns (%)", ylabel="Series")
