@@ -71,5 +71,6 @@ def test_it_says_nothing_empty_or_untrue(tmp_path, name, document):
     assert ("rankcorrelationofdelaywithcapitalisation" in text) <= real
     audit = findings(tmp_path, "audit")
     assert ("fig:audit_network" in prose) == bool(audit.get("numbers", {}).get("edges"))
-    if any(findings(tmp_path, stage)["status"] != "done" for stage in ("audit", "estimators")):
+    shown = ["audit", "leaders", "svar", "trawl"] + ["estimators"] * (document == "replication")
+    if any(findings(tmp_path, stage)["status"] != "done" for stage in shown):
         assert "Whatwasleftout" in text

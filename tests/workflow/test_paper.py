@@ -12,6 +12,7 @@ from builds import built, findings, lagnet_run, text_of
 from lagnet.market.simulate import simulate_market
 from lagnet.pipeline.paths import HOME
 from lagnet.pipeline.study import optional_stages
+from lagnet.report.latex import counted
 
 TICKER = "A_B&C%"
 
@@ -38,7 +39,7 @@ def test_own_prices_reach_the_pdf(own, engine):
     assert (numbers["coins"], numbers["size_coins"]) == (10, 9)
     assert text.startswith("R&D100%TheR&DgroupFindings")
     assert "Thestudycovers10stocks" in text
-    assert f"thetransferentropynetwork{numbers['transfer_entropy_cross_edges']}." in text
+    assert f"network{counted(numbers['transfer_entropy_cross_edges'], '', '')}.Table" in text
     assert TICKER in text
     for foreign in "??", "coin", "Coin", "excerpt", "tutorial", "metaheuristic", "undefined":
         assert foreign not in text.replace("coincide", "")

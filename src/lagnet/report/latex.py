@@ -70,7 +70,9 @@ def p_value(p: float) -> str:
 
 
 def counted(count: float, one: str, many: str, capital: bool = False) -> str:
-    """Such as "no edges", "one edge" and "25 edges"."""
+    """Such as "no edges", "one edge" and "25 edges". With no noun, zero is "none"."""
+    if not (count or many):
+        return "None" if capital else "none"
     number = _COUNTS[int(count)] if count in range(10) else printed(count)
     return f"{number.capitalize() if capital else number} {one if count == 1 else many}".strip()
 

@@ -1,7 +1,9 @@
 """Connectedness of the leading coins: whole, through time, by frequency and by quantile."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import logging
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
@@ -43,6 +45,16 @@ class Spillovers:
         return pd.concat(parts, axis=1).rename_axis("time").reset_index()
 
 
+@contextmanager
+def _cautions_as_lines() -> Iterator[None]:
+    """A model's warnings are for the study's user, who has no use for a line of code with them."""
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    for caution in caught:
+        logging.getLogger(__name__).warning(f"Connectedness: {caution.message}")
+
+
+@_cautions_as_lines()
 def run(
     returns: pd.DataFrame, capitalisation: pd.Series, settings: ConnectednessSettings, seed: int = 0
 ) -> Spillovers:
