@@ -27,6 +27,10 @@ def schema() -> dict[str, Any]:
 def table(model: type[Section], rules: dict[str, Any]) -> Iterator[str]:
     title = "Top level" if model is General else f"`{model.key}`"
     yield f"\n### {title}\n\n{' '.join(inspect.cleandoc(model.__doc__ or '').split())}\n\n"
+    twins = (m for m in section_models().values() if [*m.model_fields] == [*model.model_fields])
+    if (first := next(twins)) is not model:
+        yield f"Its settings are those of `{first.key}`.\n"
+        return
     yield "| Setting | Default | Meaning |\n|---|---|---|\n"
     for name in model.model_fields:
         rule = rules[name]
