@@ -52,6 +52,7 @@ if EXPLORER:
             ),
             raw=checksums(STUDY[NetworkSettings].controls),
             files=named_files,
+        priority: 2
         resources:
             mem_mb=memory(5),
             runtime=minutes(),

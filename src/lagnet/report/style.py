@@ -123,7 +123,7 @@ def save_figure(figure: Figure, pdf: Path, png: Path, simulated: bool) -> None:
         mesh.set_rasterized(True)  # PDF viewers draw seams between its cells
     label_logs_plainly(figure)
     if simulated:
-        figure.suptitle("Simulated data", x=0.995, ha="right", size=7, color=RED, style="italic")
+        figure.suptitle("Simulated data", x=0.995, ha="right", size=7, color=RED)
     figure.savefig(png, metadata={"Software": None})
     figure.set_layout_engine("none")
     figure.savefig(pdf, metadata={"CreationDate": None, "Creator": None, "Producer": None})

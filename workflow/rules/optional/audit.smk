@@ -1,4 +1,5 @@
 # Which edges are real: batches of null markets, stability, and the audited edge list.
+# Its jobs have priority, so that short ones of other stages fill the cores at the end.
 
 replicates, batch = STUDY[AuditSettings].replicates, STUDY[AuditSettings].batch
 BATCHES = [f"{first}_{min(first + batch, replicates)}" for first in range(0, replicates, batch)]
@@ -32,6 +33,7 @@ rule audited_network:
         ),
         raw=checksums(STUDY[NetworkSettings].controls),
         files=named_files,
+    priority: 2
     resources:
         mem_mb=memory(20),
         runtime=minutes(2 + STUDY[AuditSettings].bounce_replicates),
@@ -57,6 +59,7 @@ rule null_markets:
         settings=settings("audit.method", "threshold", "seed", "networks.lags", "networks.controls"),
         raw=checksums(STUDY[NetworkSettings].controls),
         files=named_files,
+    priority: 2
     resources:
         mem_mb=memory(16),
         runtime=minutes(batch / 2),
@@ -80,6 +83,7 @@ rule stability:
         ),
         raw=checksums(STUDY[NetworkSettings].controls),
         files=named_files,
+    priority: 2
     resources:
         mem_mb=memory(16),
         runtime=minutes(10),
@@ -106,6 +110,7 @@ rule audit_findings:
     params:
         settings=settings("audit.method", "audit.control", "audit.level", "threshold"),
         files=named_files,
+    priority: 2
     resources:
         mem_mb=memory(5),
         runtime=minutes(),

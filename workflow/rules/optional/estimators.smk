@@ -17,6 +17,7 @@ rule compare_estimators:
         settings=settings("estimators", "seed", "networks.lags", "networks.controls"),
         raw=checksums(STUDY[NetworkSettings].controls),
         files=named_files,
+    priority: 1
     resources:
         mem_mb=memory(),
         runtime=minutes(),

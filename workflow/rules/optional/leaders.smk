@@ -51,6 +51,7 @@ rule find_leaders:
         ),
         raw=checksums(VOLUMES),
         files=named_files,
+    priority: 1
     resources:
         mem_mb=memory(8, raw=[VOLUMES]),
         runtime=minutes(STUDY[LeaderSettings].replicates / 2),

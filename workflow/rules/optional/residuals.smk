@@ -42,6 +42,7 @@ rule residuals_panel:
         ),
         raw=checksums(*PANEL_WEIGHTS),
         files=named_files,
+    priority: 1
     resources:
         mem_mb=memory(16),
         runtime=minutes(4),

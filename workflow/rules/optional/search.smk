@@ -58,6 +58,7 @@ rule search_checks:
         ),
         files=named_files,
     threads: SEARCH.threads
+    priority: 1
     resources:
         mem_mb=memory(12),
         runtime=minutes((2 + SEARCH.replicates) * SEARCH_EFFORT),
