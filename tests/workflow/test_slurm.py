@@ -45,7 +45,9 @@ def test_a_cluster_gives_the_same_numbers(tmp_path):
 
 
 def test_a_failure_on_the_cluster_shows_its_cause(tmp_path):
-    (tmp_path / "trial.yaml").write_text("source: simulated\nsimulation: {coins: 40, hours: 30}")
-    done = through_slurm(tmp_path, "networks")
+    (tmp_path / "trial.yaml").write_text(
+        "source: simulated\nsimulation: {coins: 4, hours: 300}\nsvar: {coins: [SIM1, ABC]}"
+    )
+    done = through_slurm(tmp_path, "svar")
     assert done.returncode
-    assert "needs at least 42 observations" in done.stderr
+    assert "svar.coins names ABC" in done.stderr
