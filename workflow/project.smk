@@ -96,6 +96,9 @@ rule verify:
 
 PAPER.inspect()
 main_outputs.clear()
+for name in PROJECT.configs:
+    main_outputs[f"PDF of {name}"] = f"paper/{name}.pdf"
+    main_outputs[f"Explorer of {name}"] = f"results/{name}/explorer.html"
 main_outputs |= {"LaTeX source": "paper/main.zip", "Paper": "paper/main.pdf"}
 
 

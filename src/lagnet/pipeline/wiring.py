@@ -36,7 +36,7 @@ def announce(current: Callable[[str], bool]) -> None:
     """Name the main outputs that are up to date."""
     for label, path in main_outputs.items():
         if current(path):
-            print(f"{label + ':':<15}{Path(path).absolute()}")
+            print(f"{label + ':':<14} {Path(path).absolute()}")
 
 
 @dataclass(frozen=True)
