@@ -21,7 +21,6 @@ def line(row):
 
 if __name__ == "__main__":
     found = sorted(path.stem for path in Path(__file__).parent.glob("bench_*.py"))
-    found.remove("bench_sizes")
     print("| Task | Seconds | MB | Beside | Ratio | Target |\n|---|--:|--:|---|---|---|")
     for name in [f"bench_{name}" for name in sys.argv[1:]] or found:
         module = import_module(name)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from garch import garch_shocks
 from statsmodels.stats.diagnostic import acorr_ljungbox
 
 import lagnet
@@ -19,7 +20,7 @@ from lagnet.errors import LeftOut
 from lagnet.inference.bootstrap import shuffle_within_days, wild_bootstrap
 from lagnet.inference.multiple_testing import exceedance
 from lagnet.inference.wald import detectable
-from lagnet.market.simulate import garch_shocks, market_noise, simulate_market
+from lagnet.market.simulate import market_noise, simulate_market
 from lagnet.networks.metrics.degrees import cross
 from lagnet.networks.registry import METHODS, PAPER_METHODS
 from lagnet.panel.recursions import propagate

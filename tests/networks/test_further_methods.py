@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from garch import garch_shocks
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
 import lagnet
 from lagnet.inference.bootstrap import wild_bootstrap
-from lagnet.market.simulate import garch_shocks, market_noise, simulate_market
+from lagnet.market.simulate import market_noise, simulate_market
 from lagnet.networks.estimators import weighted_var as weighted
 from lagnet.networks.estimators.ranks import centred_ranks, without_spillovers
 from lagnet.networks.registry import METHODS

@@ -9,11 +9,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from garch import garch_shocks
 from numpy import nan
 from stated_rates import check_row
 
 import lagnet
-from lagnet.market.simulate import garch_shocks
 from lagnet.panel.recursions import propagate
 from lagnet.var import system_tests
 from lagnet.var.spells import whitened

@@ -93,14 +93,6 @@ def read_prices(
     return read_bars(path, ["close"], **settings)["close"]
 
 
-def read_prices_and_evidence(
-    path: str | Path, **settings: Any
-) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
-    """Prices, and the `opens` and `volumes` for `screen` where the files hold usable ones."""
-    bars = warned(read_with_evidence(path, ReadOptions.of(settings)))
-    return bars["close"], evidence_in(bars)
-
-
 def read_bars(
     path: str | Path, fields: Sequence[str] = BAR_FIELDS, **settings: Any
 ) -> dict[str, pd.DataFrame]:

@@ -21,18 +21,6 @@ class SimulatedMarket:
     frictions: pd.DataFrame  # by coin: the planted `slowness` and `bounce`, and the true `delay`
 
 
-def garch_shocks(
-    rng: np.random.Generator, steps: int, series: int, alpha: float = 0.08, beta: float = 0.9
-) -> np.ndarray:
-    """Independent GARCH(1, 1) series of unit variance, time x series."""
-    shocks = rng.standard_normal((steps, series))
-    variance = np.ones(series)
-    for row in shocks:
-        row *= np.sqrt(variance)
-        variance = 1 - alpha - beta + alpha * row**2 + beta * variance
-    return shocks
-
-
 def market_noise(rng: np.random.Generator, steps: int, coins: int) -> np.ndarray:
     """Unit-variance returns with no lagged effect on the mean, time x coin.
 
