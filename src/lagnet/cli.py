@@ -1,6 +1,7 @@
 """The `lagnet` command. `run` starts the shipped Snakefile or a project's own."""
 
 import argparse
+import errno
 import json
 import logging
 import os
@@ -148,6 +149,8 @@ class Progress(logging.Filter):
             for job in facts.get("job_error_info", [facts]):
                 self._failure(job)
             self.failed = True
+        elif f"[Errno {errno.ENOSPC}]" in record.getMessage():  # in Snakemake's own files
+            _say(f"Error: {os.strerror(errno.ENOSPC)}. Free some, and run the same command again.")
         elif record.levelno >= logging.WARNING:
             return not self.failed and "CalledProcessError" not in record.getMessage()
         elif record.getMessage().startswith("Nothing to be done"):

@@ -44,6 +44,18 @@ def test_a_killed_build_resumes(folder):
     assert (folder / "prices.csv").read_bytes() == prices
 
 
+@pytest.mark.slow
+def test_a_whole_build_that_is_killed_in_each_late_stage_resumes(folder):
+    for log in "audited_network", "find_leaders", "measure_connectedness", "explore":
+        if not (folder / f"late/results/custom/.jobs/{log}.json").exists():
+            build = start_until(folder, "late", log, "all")
+            os.killpg(build.pid, signal.SIGKILL)
+            build.wait()
+    for out in "late", "whole":
+        lagnet_run(folder, "--prices", "prices.csv", "--out", out)
+    assert built(folder / "late") == built(folder / "whole")
+
+
 def test_a_second_build_is_refused(folder):
     first = start_until(folder, "busy", "screen")
     os.killpg(first.pid, signal.SIGSTOP)
