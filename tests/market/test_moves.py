@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lagnet import log_returns, screen
-from lagnet.market.read import evidence_in, read_bars
+from lagnet.io.options import ReadOptions
+from lagnet.market.read import evidence_in, read_with_evidence
 
 AT = 100
 
@@ -115,7 +116,7 @@ def test_a_doubtful_move_is_named_with_the_setting_that_removes_it(freq, market,
 
 def test_unreadable_volumes_do_not_stop_the_prices(tmp_path):
     (tmp_path / "A.csv").write_text("date,close,vol\n2021-01-13,1.5,1.2K\n2021-01-14,2.5,3M\n")
-    bars = read_bars(tmp_path, ["close", "open", "volume"])
+    bars = read_with_evidence(tmp_path, ReadOptions()).tables
     prices, evidence = bars["close"], evidence_in(bars)
     assert (prices.A.tolist(), evidence) == ([1.5, 2.5], {})
 

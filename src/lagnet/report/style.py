@@ -17,8 +17,6 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.style import context
 
-from lagnet.networks.registry import METHODS
-
 WIDTH = 6.5  # inches: the manuscript's text width, so figures are never scaled
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#222222", "#8C8C8C"
@@ -78,12 +76,6 @@ def styled(draw: Callable[..., Drawing], *arguments: Any, **options: Any) -> Fig
         label_logs_plainly(figure)
         figure.draw_without_rendering()  # ticks take their style when they are first drawn
     return figure
-
-
-def line(method: str) -> dict[str, Any]:
-    """An estimator's colour and dashes. Neither runs out, and no two of the first 32 share both."""
-    place = list(METHODS).index(method)
-    return {"color": COLOURS[place % 8], "ls": DASHES[(place + place // 8) % 4]}
 
 
 def panels(

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from lagnet.analyses.estimators import planted
 from lagnet.analyses.estimators.analysis import Comparison
 from lagnet.report import style
+from lagnet.report.plots.methods import method_line
 from lagnet.report.style import Drawing
 
 
@@ -15,7 +16,7 @@ def estimators_curves(found: Comparison) -> Drawing:
     ):
         axes.axhline(planted.PRECISION, color=style.GREY, linewidth=0.6, linestyle=":")
         for title, (method, errors) in planted.ESTIMATORS.items():
-            look = style.line(method) | {"ls": "--" if errors == "classical" else "-"}
+            look = method_line(method) | {"ls": "--" if errors == "classical" else "-"}
             axes.plot(planted.RECALLS, scores[title].precisions, **look, label=title)
         axes.set(title=f"({letter}) {planted.VARIANTS[variant]}", xlim=(0, 1), ylim=(0, 1.02))
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "", "0.5", "", "1"])

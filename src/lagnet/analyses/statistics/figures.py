@@ -12,6 +12,7 @@ from lagnet.errors import LeftOut
 from lagnet.networks.metrics.degrees import ccdf, cross, lorenz
 from lagnet.networks.registry import PAPER_METHODS, TITLES
 from lagnet.report import style
+from lagnet.report.plots.methods import method_line
 from lagnet.report.style import Drawing, panels
 
 MOST_LINES = 6000
@@ -120,7 +121,7 @@ def _degrees(found: Statistics, axis: int, name: str) -> Figure:
         side.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
 
     for method, degree in degrees.items():
-        look = style.line(method)
+        look = method_line(method)
         tails.step(*ccdf(degree), **look, marker="." if len(degree) < 20 else "")
         shares.plot(
             np.linspace(0, 1, len(degree) + 1), lorenz(degree), **look, label=_label(found, method)
@@ -185,7 +186,7 @@ def figure6_reduction(found: Statistics) -> Drawing:
         for axes, (by, name) in zip(row, ORDERS.items(), strict=False):
             for method in found.networks:
                 curve = np.maximum(curves[Curve(method, by, measure)], floor)
-                axes.plot(curve, **style.line(method), label=_label(found, method))
+                axes.plot(curve, **method_line(method), label=_label(found, method))
             if measure == "p":
                 axes.axhline(0.05, color=style.BLACK, lw=0.6, ls=":", label="5% level")
             axes.set(title=f"({next(letters)}) Removal by {name}", yscale="log")

@@ -49,7 +49,15 @@ function Pandoc(document)
     LAGNETbibliography = references,
     LAGNETprintbibliography = references,
   }
+  local first = true
   return document:walk {
+    -- The first figure stays in its place, since a float could rise above the opening text.
+    Figure = function(figure)
+      if first then
+        first = false
+        return { block("#[#set figure(placement: none)"), figure, block("]") }
+      end
+    end,
     Header = function(header)
       local code = marked[pandoc.utils.stringify(header)]
       if code then return block(code) end
