@@ -34,7 +34,7 @@ def of_a_complete_panel(returns, folder):
     counts = pd.DataFrame({"up": (returns > 0.01).sum(axis=1)})
     for method in METHODS.keys() - {"weighted_var"}:
         yield f"`network`, {method}", partial(lagnet.network, returns, method)
-    yield "`net.replicate`", partial(net.replicate, returns)
+    yield "`net.replicate`", partial(net.replicate, -returns)
     yield "`net.plot`", net.plot
     yield "`net.explore`", partial(net.explore, folder / "explorer.html")
     yield "`connectedness`", partial(lagnet.connectedness, returns)

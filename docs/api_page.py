@@ -43,11 +43,14 @@ def items(text: str) -> Iterator[str]:
 
 
 def members(kind: type) -> Iterator[str]:
-    """The public methods and properties that the class itself defines."""
-    bare = []
+    """The public methods and properties that the class defines, and its docstring does not list."""
+    heads = re.findall(r"^\w[\w, ]*", sections(kind).get("Attributes", ""), re.M)
+    bare, listed = [], {name.strip() for head in heads for name in head.split(",")}
     for name, member in vars(kind).items():
         called = inspect.isfunction(member)
-        if name.startswith("_") or not (called or isinstance(member, property | cached_property)):
+        if name.startswith("_") or name in listed:
+            continue
+        if not (called or isinstance(member, property | cached_property)):
             continue
         label = f"`{name}{signature(member) if called else ''}`"
         if member.__doc__:
@@ -71,7 +74,7 @@ def entry(name: str) -> Iterator[str]:
         yield f"**{heading}**\n\n{body}" if heading else body
     if inspect.isclass(thing) and (listed := "\n".join(members(thing))):
         yield f"**Methods and properties**\n\n{listed}"
-    if examples:
+    if examples and not inspect.isclass(thing):  # a result's repeats that of its function
         yield f"```pycon\n{examples}\n```"
 
 

@@ -17,6 +17,7 @@ from lagnet.pipeline.build import claim
 from lagnet.pipeline.paths import HOME, is_project
 from lagnet.pipeline.study import optional_stages, shipped_studies
 from lagnet.pipeline.wiring import announce, refusing
+from lagnet.progress import say
 
 OWN_DATA = "prices", "returns", "capitalisation"
 
@@ -143,29 +144,25 @@ class Progress(logging.Filter):
         elif event == "job_finished":
             self.finished.append(self.names.get(facts["job_id"], ""))
         elif event == "progress":
-            _say(f"[{facts['done']}/{facts['total']}] {', '.join(self.finished)}")
+            say(f"[{facts['done']}/{facts['total']}] {', '.join(self.finished)}")
             self.finished.clear()
         elif event in ("job_error", "group_error"):
             for job in facts.get("job_error_info", [facts]):
                 self._failure(job)
             self.failed = True
         elif f"[Errno {errno.ENOSPC}]" in record.getMessage():  # in Snakemake's own files
-            _say(f"Error: {os.strerror(errno.ENOSPC)}. Free some, and run the same command again.")
+            say(f"Error: {os.strerror(errno.ENOSPC)}. Free some, and run the same command again.")
         elif record.levelno >= logging.WARNING:
             return not self.failed and "CalledProcessError" not in record.getMessage()
         elif record.getMessage().startswith("Nothing to be done"):
-            _say("Everything is up to date.")
+            say("Everything is up to date.")
             announce(lambda path: self.whole and Path(path).exists())
         return False
 
     def _failure(self, job: dict[str, Any]) -> None:
         logs = [Path(log) for log in job["log"] if Path(log).is_file()]
         if len(logs) > 1:  # with a log of the cluster's, the job could not reach the terminal
-            _say(logs[0].read_text(encoding="utf-8").partition("\n")[2].rstrip())
+            say(logs[0].read_text(encoding="utf-8").partition("\n")[2].rstrip())
         if self.names.pop(job["jobid"], None):
             where = f" Log: {listing(map(Path.absolute, logs))}" if logs else ""
-            _say(f"The step {job['rule_name']} failed.{where}")
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+            say(f"The step {job['rule_name']} failed.{where}")

@@ -1,10 +1,17 @@
-"""Progress bars with the time left, for steps that turn out to be long."""
+"""Lines for the terminal, and progress bars with the time left for steps that turn out long."""
 
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 from tqdm import tqdm
+
+
+def say(line: str) -> None:
+    """Print a line, unless the terminal has gone. An error here would stall Snakemake for good."""
+    with suppress(OSError):
+        print(line, file=sys.stderr, flush=True)
 
 
 class Progress(tqdm):

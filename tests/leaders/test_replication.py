@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import scipy
 from frictions import ragged, unpredictable
@@ -53,6 +54,25 @@ def test_bad_periods_are_refused(periods):
     ]:
         with pytest.raises(lagnet.InputError, match=words):
             compare_periods(first, other)
+
+
+def test_rows_that_chose_the_edges_do_not_test_them(caplog):
+    returns, other = unpredictable(2, 2000, 5), unpredictable(3, 2000, 5)
+    net = lagnet.network(returns[:1200], threshold=1)
+    fresh = net.replicate(returns[1200:]).table
+    assert not caplog.text
+    for start in 0, 700, 1199:
+        assert net.replicate(returns[start:]).table.equals(fresh)
+        assert f"leaves out {1200 - start} rows" in caplog.text
+    with pytest.raises(lagnet.InputError, match="same returns"):
+        net.replicate(returns[200:900])
+    assert net.replicate(other[:1200]).later.nobs == net.nobs
+
+
+def test_bars_of_another_length_are_refused():
+    returns = unpredictable(2, 2000, 5).set_axis(pd.date_range("2021", periods=2000, freq="h"))
+    with pytest.raises(lagnet.InputError, match=r"hour, but .* 4 hours"):
+        lagnet.network(returns[:1000]).replicate(returns[1000:].resample("4h").sum())
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ Bounce and delay are a smaller part of a wild bar, so forecasts are damped when 
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,7 +29,7 @@ from lagnet.leaders.market import (
 from lagnet.leaders.scores import score_forecasts
 from lagnet.networks.estimate import network as estimate_network
 from lagnet.networks.result import Network
-from lagnet.panel.grid import step_name
+from lagnet.panel.grid import check_same_bars, step_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,9 +66,8 @@ class Forecaster(Result):
             raise InputError(
                 f"later_returns has none of the fitted series, {listing(self.series.index)}."
             )
-        step = step_name(returns.index)
-        if len(returns) > FEWEST_RETURNS and len({step, self.step} - {"step"}) > 1:
-            raise InputError(f"The fit's bar is {self.step}, but that of later_returns is {step}.")
+        if len(returns) > FEWEST_RETURNS:
+            check_same_bars(self.step, returns.index)
         series = self.series.reindex(returns.columns).fillna(self.typical)
         terms = _Terms(Market(returns), series, self.edges)
         terms.damping = self.damping
@@ -116,38 +116,38 @@ class _Terms:
         self.whole, self.damping = mean_of(market.values, axis=0), 0.0
         self.calm = calm(self.residuals, series["size"].to_numpy())
         self.market_calm = calm(self.whole[None], series.market_size.to_numpy()[:1])[0]
-        self.since = [np.searchsorted(market.position, market.position - k) for k in (0, 1, 4, 24)]
+        self.since = [np.searchsorted(market.position, market.position - k) for k in (1, 4, 24)]
+        self.own, self.others = np.empty((2, len(series), len(self.whole) + 1))
+        for k, (limit, market_limit) in enumerate(self.limits):
+            self.own[k] = _running_total(self.residuals[k], limit)
+            self.others[k] = _running_total(market.without(k), market_limit)
         self.sources: dict[int, list[tuple[int, float]]] = {}
         places = (series.index.get_indexer(edges[end]) for end in ("source", "target"))
         for source, target, coefficient in zip(*places, edges.coefficient, strict=True):
             if min(source, target) >= 0:
                 self.sources.setdefault(target, []).append((source, coefficient))
 
-    def _sums(self, values: np.ndarray, limit: float, count: int) -> np.ndarray:
-        """The first `count` of the sums over lag 1, lags 2 to 4 and lags 5 to 24."""
-        total = np.concatenate([[0], soft_clip(or_zero(values), limit).cumsum()])
-        return -np.diff([total[rows] for rows in self.since[: count + 1]], axis=0)
+    def _sums(self, total: np.ndarray, count: int) -> list[np.ndarray]:
+        """From a running total: the first `count` of the sums over lag 1, 2 to 4 and 5 to 24."""
+        ends = [total[:-1], *map(total.take, self.since[:count])]
+        return [late - early for late, early in pairwise(ends)]
 
-    def of(self, series: int) -> np.ndarray:
-        own = self._sums(self.residuals[series], self.limits[series, 0], 3)
-        market = self._sums(self.market.without(series), self.limits[series, 1], 2)
-        return np.array([own[0], market[0], own[1], market[1], own[2]]) * self._damper(series)
-
-    def from_edges(self, series: int) -> np.ndarray:
-        total = np.zeros(self.residuals.shape[1])
+    def of(self, series: int) -> tuple[np.ndarray, np.ndarray]:
+        """A series' `TERMS`, and what its edges add to its forecast."""
+        own, market = self._sums(self.own[series], 3), self._sums(self.others[series], 2)
+        led = np.zeros(self.own.shape[1])
         for source, coefficient in self.sources.get(series, []):
-            total += coefficient * self._sums(self.residuals[source], self.limits[source, 0], 1)[0]
-        return total * self._damper(series)
-
-    def _damper(self, series: int) -> np.ndarray:
-        return self.calm[series] ** self.damping
+            led += coefficient * self.own[source]
+        terms = np.array([own[0], market[0], own[1], market[1], own[2], *self._sums(led, 1)])
+        terms *= self.calm[series] ** self.damping
+        return terms[:-1], terms[-1]
 
     def fitted(self) -> tuple[np.ndarray, np.ndarray]:
         """Each series' slopes, and their centre."""
-        fits = [
-            _regression(self.of(k), residuals - self.from_edges(k), self.calm[k] ** 2)
-            for k, residuals in enumerate(self.residuals)
-        ]
+        fits = []
+        for k, residuals in enumerate(self.residuals):
+            terms, from_edges = self.of(k)
+            fits.append(_regression(terms, residuals - from_edges, self.calm[k] ** 2))
         return _pooled(*map(np.array, zip(*fits, strict=True)))
 
     def best_damping(self, slopes: np.ndarray) -> float:
@@ -162,7 +162,8 @@ class _Terms:
     def residual_forecasts(self, coefficients: np.ndarray) -> np.ndarray:
         forecasts = np.empty(self.residuals.shape)
         for series, slopes in enumerate(coefficients):
-            forecasts[series] = slopes @ self.of(series) + self.from_edges(series)
+            terms, from_edges = self.of(series)
+            forecasts[series] = slopes @ terms + from_edges
         return forecasts
 
     def scale_so_far(self, forecasts: np.ndarray) -> np.ndarray:
@@ -177,9 +178,15 @@ class _Terms:
 
     def of_market(self, forecasts: np.ndarray) -> np.ndarray:
         """The market's past, and the mean forecast residual of the series that were just there."""
-        past = self._sums(self.whole, self.limits[0, 1], 2) * self.market_calm**self.damping
+        total = _running_total(self.whole, self.limits[0, 1])
+        past = np.array(self._sums(total, 2)) * self.market_calm**self.damping
         there = np.roll(self.market.present, 1, axis=1)
         return np.array([*past, forecasts.sum(axis=0, where=there) / there.sum(axis=0).clip(1)])
+
+
+def _running_total(values: np.ndarray, limit: float) -> np.ndarray:
+    """The sum of the softly clipped values before each row, and after the last."""
+    return np.concatenate([[0], soft_clip(or_zero(values), limit).cumsum()])
 
 
 def fit_forecast(

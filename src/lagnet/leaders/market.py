@@ -126,7 +126,9 @@ def mean_of(values: np.ndarray, axis: int) -> np.ndarray:
 
 
 def or_zero(values: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(values), 0, values)
+    filled = np.array(values, dtype=float)
+    filled[np.isnan(filled)] = 0  # where few are missing, this is quicker than `np.where`
+    return filled
 
 
 def ratio(top: float, bottom: float) -> float:

@@ -1,5 +1,6 @@
 """Whether the edges of one period are there in another, and which effects changed."""
 
+import logging
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from lagnet.leaders.bounce import estimate_like
 from lagnet.leaders.market import checked_returns, long_enough, require_series
 from lagnet.networks.estimate import network as estimate_network
 from lagnet.networks.result import Network
+from lagnet.panel.grid import check_same_bars, step_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -106,7 +108,7 @@ class Replication(Result):
             shares if len(self.table) else "There is no edge to test again.",
             f"Edges that the later period cannot test: {self.untested:,}. Effects that changed, at "
             f"a false discovery rate of {100 * self.level:g}%: {len(self.changes):,} of "
-            f"{len(self.pairs):,}. Both tests assume that the periods do not overlap.",
+            f"{len(self.pairs):,}.",
         ]
         title = f"Edges tested again, on the {len(self.later.names):,} series of both periods"
         return Summary(self.table, title, notes)
@@ -135,8 +137,8 @@ def replicate(
     network
         The network of the first period.
     later_returns
-        Log returns of a period that does not overlap it, with bars of the same length. Only the
-        series that the network has are used.
+        Log returns with bars of the same length. Only the series that the network has are used,
+        and no row that it was estimated from.
     exog
         The network's controls in that period, if it has any.
 
@@ -154,7 +156,8 @@ def replicate(
     >>> replicate(lagnet.network(returns[:3000]), returns[3000:]).same_sign_share
     1.0
     """
-    returns = checked_returns(later_returns, "later_returns", check_kind=True)
+    returns = _unseen(network, checked_returns(later_returns, "later_returns", check_kind=True))
+    check_same_bars(step_name(network.times), returns.index)
     later = estimate_like(network, returns[_shared(network.names, returns)], exog)
     selected = later.estimate.discoveries(network.level)
     if network.control == "threshold":
@@ -196,6 +199,25 @@ def compare_periods(
         for table in (first, later)
     )
     return Replication(before, after)
+
+
+def _unseen(network: Network, returns: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows that chose the edges. Another market's returns may have the same times."""
+    times = network.probe.index[network.probe.index.isin(returns.index)]
+    names = network.probe.columns.intersection(returns.columns)
+    before, after = (table.loc[times, names].to_numpy() for table in (network.probe, returns))
+    moved = np.abs(before * after) > 0
+    if not moved.any() or np.isclose(before, after, atol=0)[moved].mean() < 0.5:
+        return returns
+    if (seen := returns.index.isin(network.times)).all():
+        raise InputError(
+            "The network was estimated from these same returns, so they are no fresh test of it. "
+            "Estimate it from one period, and pass the returns of another."
+        )
+    logging.getLogger(__name__).warning(
+        "The test leaves out %d rows that the network was estimated from.", seen.sum()
+    )
+    return returns[~seen]
 
 
 def _shared(names: pd.Index, later: pd.DataFrame) -> pd.Index:

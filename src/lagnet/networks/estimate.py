@@ -21,6 +21,7 @@ from lagnet.panel.validation import as_panel
 from lagnet.regression.controls import check_controls
 
 THRESHOLD = 2.57  # the original paper's, for a two-sided test at 1%
+PROBE_ROWS = 32
 
 
 def network(
@@ -111,7 +112,8 @@ def network(
     check_level(level)
     if check_kind:
         check_returns(returns)
-    chosen, names = METHODS[method], as_panel(returns, "data").columns
+    chosen, table = METHODS[method], as_panel(returns, "data")
+    names = table.columns
     sample = chosen.sample(returns, lags, exog)
     check_controls(sample)
     estimate = chosen.estimate(sample, errors)
@@ -129,4 +131,6 @@ def network(
         draws = chosen.null(sample, errors, seed, range(replicates))
         largest = [largest_cross(draw.t_values) for draw in draws]
         selected = exceedance(np.array(largest), size) <= level
-    return Network(method, errors, sample.n, names, estimate, selected, control, level, threshold)
+    probe = table.iloc[np.linspace(0, len(table) - 1, min(PROBE_ROWS, len(table))).astype(int)]
+    rule = control, level, threshold
+    return Network(method, errors, sample.n, names, estimate, selected, *rule, table.index, probe)

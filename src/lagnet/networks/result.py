@@ -1,6 +1,6 @@
 """The one result type of every network estimator."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -67,6 +67,9 @@ class Network(Result):
     control: str  # the rule that chose the edges: "fdr" or "fwer" at `level`, or "threshold"
     level: float
     threshold: float
+    # The returns' times and a few of their rows, by which `replicate` knows them again.
+    times: pd.Index = field(default_factory=lambda: pd.RangeIndex(0))
+    probe: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def lags(self) -> int:

@@ -79,6 +79,12 @@ def step_name(index: pd.Index) -> str:
     return f"{step:g} seconds"
 
 
+def check_same_bars(step: str, later: pd.Index) -> None:
+    """Refuse later times whose bars are not the `step_name` of those that a model was fitted to."""
+    if len({step, later_step := step_name(later)} - {"step"}) > 1:
+        raise InputError(f"The fit's bar is {step}, but that of later_returns is {later_step}.")
+
+
 def intervals(index: pd.Index) -> np.ndarray:
     """From each row to the next: in seconds, if the index holds times."""
     if isinstance(index, pd.DatetimeIndex):

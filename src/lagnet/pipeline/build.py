@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from filelock import FileLock, Timeout
 from lagnet.errors import InputError, listing
 from lagnet.pipeline.checksums import Checksums
 from lagnet.pipeline.records import LEDGER, Record, read_records
+from lagnet.progress import say
 
 
 def claim(folder: Path) -> None:
@@ -109,7 +109,7 @@ class Build:
             path.unlink(missing_ok=True)
         note = self.results / LEDGER / "data.txt"
         if note.exists() and (earlier := note.read_text(encoding="utf-8")) != data:
-            _say(
+            say(
                 f"{self.results} was built from {earlier}. Results from {data} now take its "
                 "place. To keep both, build each in a folder of its own with --out."
             )
@@ -138,7 +138,7 @@ class Build:
             papers = "".join(
                 f", {path} among them" for path in removed if path.endswith(f"{self.study}.pdf")
             )
-            _say(f"Removed {len(removed)} results that are now out of date{papers}.")
+            say(f"Removed the results that are now out of date: {len(removed)}{papers}.")
 
     def _is_stale(self, record: Record, changed: set[str], settings: dict[str, object]) -> bool:
         if record.job["script"] == "provenance" and record.job["arguments"]["config"] != settings:
@@ -169,7 +169,3 @@ def _names_from_first_release(results: Path) -> set[str]:
                     Path(path).name for path in ([paths] if isinstance(paths, str) else paths)
                 }
     return names
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)

@@ -12,6 +12,8 @@ import sys
 
 ADDRESS = "LAGNET_WARM"  # the variable that holds the socket's path. An empty one turns this off
 THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+# glibc then reuses a freed array's memory. Fresh pages cost a job on a long panel a quarter more.
+KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**31)}
 MODULES = """lagnet.pipeline.step pandas pyarrow.parquet lagnet.analyses.returns.analysis
 lagnet.analyses.audit.findings scipy.stats lagnet.report.style matplotlib.backends.backend_agg
 matplotlib.backends.backend_pdf fontTools.subset matplotlib.dates scipy.optimize scipy.signal"""
@@ -29,7 +31,7 @@ def start() -> None:
         listener.bind(path)
         listener.listen(256)
         command = [sys.executable, "-P", __file__, "--serve", str(listener.fileno())]
-        single = os.environ | dict.fromkeys(THREADS, "1")
+        single = KEEP_MEMORY | os.environ | dict.fromkeys(THREADS, "1")
         options = {"pass_fds": [listener.fileno()], "stdin": subprocess.PIPE, "env": single}
         _servers.append(subprocess.Popen(command, **options))  # type: ignore[call-overload]
     os.environ[ADDRESS] = path

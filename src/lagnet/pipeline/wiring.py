@@ -170,7 +170,8 @@ class Wiring:
         jobs, paper = self.workflow.dag.jobs, f"paper/{self.study.name}.pdf"
         made = {str(path) for job in jobs for path in job.output}
         whole = succeeded and any(job.rule.name == "all" and paper in job.input for job in jobs)
-        self.build.finish(portable(self.study.as_file()), made if whole else None)
+        if made:  # `verify` makes nothing, and leaves the folder as it is
+            self.build.finish(portable(self.study.as_file()), made if whole else None)
         return made
 
     def finish(self, succeeded: bool) -> None:

@@ -116,8 +116,11 @@ def save_figure(figure: Figure, pdf: Path, png: Path, simulated: bool) -> None:
     label_logs_plainly(figure)
     if simulated:
         figure.suptitle("Simulated data", x=0.995, ha="right", size=7, color=RED)
+    if engine := figure.get_layout_engine():  # once, where `savefig` would draw each file twice
+        figure.set_dpi(SETTINGS["savefig.dpi"])
+        engine.execute(figure)
+        figure.set_layout_engine(None)
     figure.savefig(png, metadata={"Software": None})
-    figure.set_layout_engine("none")
     figure.savefig(pdf, metadata={"CreationDate": None, "Creator": None, "Producer": None})
 
 

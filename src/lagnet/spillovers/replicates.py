@@ -83,14 +83,16 @@ def unrelated(problem: Problem, seed: int, count: int) -> Iterator[Problem]:
         yield _with_values(problem, complete, turned[np.arange(width), shifts].T)
 
 
-def block_length(equations: int) -> int:
-    return ceil(equations**0.5)
+def block_length(equations: int, kind: str) -> int:
+    """Volatilities remember for longer, so their blocks are longer."""
+    longer = min(2 * equations ** (2 / 3), equations / 5) if kind == "volatilities" else 0
+    return ceil(max(equations**0.5, longer))
 
 
-def resampled(problem: Problem, seed: int, count: int) -> Iterator[Problem]:
+def resampled(problem: Problem, seed: int, count: int, kind: str) -> Iterator[Problem]:
     """Blocks of equations, each with its own lags, drawn from a circle of time."""
     length, rng = problem.sample.n, np.random.default_rng([seed, 1, 2])
-    block = np.arange(block_length(length))
+    block = np.arange(block_length(length, kind))
     for _ in range(count):
         starts = rng.integers(length, size=(ceil(length / len(block)), 1))
         rows = (starts + block).ravel()[:length] % length

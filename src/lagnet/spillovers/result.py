@@ -31,6 +31,10 @@ class Connectedness(Result):
 
     Attributes
     ----------
+    table : DataFrame
+        The share of each row's variance that comes from each column. A row sums to 100.
+    to_others, from_others : Series
+        The column sums and the row sums, without the diagonal.
     left_out : Series
         The reason, by time, for each window that has no result.
     """

@@ -91,9 +91,10 @@ class Bootstrap:
             draws = self._draw(reweighted, lambda found: directions(found.tables)[2])
             blocks = np.full((len(windows), 1), 2 / max(1 - model.decay, 1e-3))
         else:
-            draws = self._draw(resampled, lambda found: directions(found.tables)[2])
+            replicates = partial(resampled, kind=self.kind)
+            draws = self._draw(replicates, lambda found: directions(found.tables)[2], repeats=True)
             lengths = np.ptp(self.problem.spans[windows], axis=1)
-            blocks = np.array([[length / block_length(length)] for length in lengths])
+            blocks = np.array([[length / block_length(length, self.kind)] for length in lengths])
         errors = np.nanstd(draws, axis=0, ddof=1) * np.sqrt(blocks / (blocks - 1))
         reach = errors * stdtrit(1 / (1 / (blocks - 1) + 1 / (count - 1)), 1 - self.level / 2)
         return np.stack([net, errors, net - reach, net + reach], axis=2)
@@ -102,12 +103,16 @@ class Bootstrap:
         self,
         replicates: Callable[[Problem, int, int], Iterable[Problem]],
         statistics: Callable[[Measures], np.ndarray],
+        repeats: bool = False,
     ) -> np.ndarray:
-        """Replicate x window x statistic. A replicate that cannot be fitted is NaN."""
+        """Replicate x window x statistic. A replicate that cannot be fitted is NaN.
+
+        `repeats` says that a replicate may hold a row several times.
+        """
         (windows, count), drawn = self.plan(), []
         for k in windows[:1] if isinstance(self.problem.model, TimeVarying) else windows:
             part = _part(self.problem, k)
-            if replicates is resampled and isinstance(part.model, Penalised):
+            if repeats and isinstance(part.model, Penalised):
                 # Repeated rows would lie in several folds, so the penalties are not chosen again.
                 part = replace(part, model=replace(part.model, penalty=self.found.penalties[k]))
             size, paths = len(part.spans), map(Problem.fits, replicates(part, self.seed, count))

@@ -17,14 +17,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Screening(Result):
-    """The returns to use, as `sample` and `complete`, and an account of all that was left out."""
+    """The returns to use, as `sample` and `complete`, and an account of all that was left out.
+
+    Attributes
+    ----------
+    reasons : dict
+        Why each series that is not in `sample` was left out.
+    doubtful : DataFrame
+        The large moves that stay in doubt, by coin and time.
+    traded : Series
+        Each series' median daily volume times price, where volumes are known.
+    """
 
     listed: pd.DataFrame  # every coin's returns
-    reasons: dict[str, str]  # why each excluded coin is
+    reasons: dict[str, str]
     source: pd.DataFrame  # the prices or returns of the period, at their own bars
     faults: dict[str, np.ndarray]  # by kind, the cells of `source` that were not believed
-    doubtful: pd.DataFrame  # the kept coins' moves that stay in doubt: coin, time and log_return
-    traded: pd.Series  # each coin's median daily volume times price, NaN without volumes
+    doubtful: pd.DataFrame
+    traded: pd.Series
     handovers: list[Handover]  # the tickers that passed to another coin
     days_given_up: int  # on which some series trade and others' markets are closed
     stamped_off: dict[str, int] = field(default_factory=dict)  # 1 if a bar early, -1 if late

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import blas
 
 from lagnet.inference.bootstrap import random_signs, wild_bootstrap
 from lagnet.inference.wald import Estimate, score_test
@@ -83,7 +84,7 @@ def weighted_var(sample: Sample, errors: str) -> Estimate:
 def weighted_null(sample: Sample, errors: str, seed: int, replicates: range) -> Iterator[Estimate]:
     """The estimates when each step's residuals take one random sign, and the regressors stay.
 
-    Signs change neither weights nor standard errors, so a null market costs one matrix product.
+    Signs change neither weights nor standard errors, so a null market costs half a matrix product.
     Own lags keep their observed values.
     """
     if not _suits(sample):
@@ -182,12 +183,12 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
         flat = instrument.reshape(len(columns), -1)
         slope += (instrument * past).reshape(flat.shape) @ weights.T
         scores[0] += flat @ errors.T
-        for score, sign in zip(scores[1:], signs[:, place], strict=True):
-            score += flat @ (errors * sign).T
+        _add_flipped(scores[1:], flat, errors, signs[:, place])
         if robust:
             sandwich.add(instrument, errors, news, weights)
         else:
             sandwich.add(instrument, np.sqrt(weights))
+    scores[1:] += scores[0]
     slope = (slope * units).reshape(lags, -1, coins + 1)
     if isinstance(first, RaggedFit):  # an untested pair gets harmless numbers until it is blanked
         untested = np.pad(~first.tested[sources], ((0, 0), (0, 1)))
@@ -204,3 +205,14 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
     meat *= gain * gain[:, None] / np.r_[freedom, freedom.mean()]
     moves = scores.reshape(-1, *gain.shape) * gain
     return Step(sources, units.reshape(lags, -1, 1), start, moves[0], meat, moves[1:])
+
+
+def _add_flipped(
+    changes: np.ndarray, instruments: np.ndarray, errors: np.ndarray, signs: np.ndarray
+) -> None:
+    """Add to each null market what its signs change in a score: minus twice the flipped rows."""
+    if len(signs):
+        instruments, errors = instruments.T.copy(), errors.T.copy()
+    for change, flipped in zip(changes, signs < 0, strict=True):
+        left, right = (table.compress(flipped, axis=0).T for table in (errors, instruments))
+        blas.dgemm(-2, left, right, 1, change.T, trans_b=True, overwrite_c=True)

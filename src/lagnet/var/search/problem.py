@@ -72,6 +72,11 @@ class Problem:
 class SearchResult(Result):
     """A VAR with some coefficients fixed at zero, as `search_var` returns it.
 
+    Attributes
+    ----------
+    trace : Series
+        The best score, by the evaluations spent.
+
     Examples
     --------
     >>> import lagnet
@@ -85,7 +90,7 @@ class SearchResult(Result):
     structure: np.ndarray
     slopes: np.ndarray  # regressor x target
     covariance: np.ndarray  # of the (weighted) residuals, divided by the number of rows
-    trace: pd.Series | None = None  # of a search: the best score by the evaluations spent
+    trace: pd.Series | None = None
 
     @property
     def score(self) -> float:

@@ -59,6 +59,13 @@ class SvarFit(Result, Estimator):
 
     `fit_svar` returns it. In each of its matrices a row responds and a column is a shock.
 
+    Attributes
+    ----------
+    A, B, A_se, B_se : DataFrame
+        The estimates and their standard errors.
+    errors : str
+        The kind of standard errors and test that was used, "classical" or "robust".
+
     Examples
     --------
     >>> import lagnet
@@ -70,7 +77,7 @@ class SvarFit(Result, Estimator):
     Paths(structural variance shares of 3 series, steps 1 to 5, no bands)
     """
 
-    errors: str  # the kind of standard errors and test: "classical" or "robust"
+    errors: str
     calm: bool  # whether the residuals show neither heavy tails nor changing volatility
     _draws: dict[tuple, tuple] = field(default_factory=dict, repr=False)  # the latest bootstrap
 
