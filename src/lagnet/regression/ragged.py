@@ -7,7 +7,7 @@ import pandas as pd
 
 from lagnet.errors import InputError
 from lagnet.regression.dependence import DEPENDENT
-from lagnet.regression.sample import Sample, make_sample
+from lagnet.regression.sample import Sample, make_sample, pieces
 
 LEAST_OVERLAP = 30  # observations for each lag that a pair's test needs
 SHORTEST_RUN = 8  # the mean number of rows from which summing by runs saves time
@@ -77,20 +77,20 @@ class Overlaps:
         self._starts = np.flatnonzero(np.r_[True, changes[0] | changes[1]])
         self._few = len(self._starts) * SHORTEST_RUN < sources.shape[1]
         kept = self._starts if self._few else slice(None)
-        self._sources, self._targets = 1.0 * sources[:, kept], 1.0 * targets[:, kept]
+        self._sources, self._targets = sources[:, kept], targets[:, kept]
         self.counts = self.of_rows(np.ones(sources.shape[1])).astype(int)
 
     def of_rows(self, values: np.ndarray) -> np.ndarray:
         """Source x target sums of one value a row."""
-        return self._sources * self._by_run(values[None]) @ self._targets.T
+        return _products(self._sources, self._targets, self._by_run(values[None]))
 
     def of_sources(self, values: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
         """The same of the sources' values, or of products. They are zero where one is absent."""
-        return self._by_run(values, times) @ self._targets.T
+        return _products(self._by_run(values, times), self._targets)
 
     def of_targets(self, values: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
         """The same of the targets' values."""
-        return self._sources @ self._by_run(values, times).T
+        return _products(self._sources, self._by_run(values, times))
 
     def _by_run(self, values: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
         """Sums of numbers, or of truths whether any holds."""
@@ -100,6 +100,15 @@ class Overlaps:
             return np.add.reduceat(values, self._starts, axis=1, dtype=values.dtype)
         runs = (np.split(each, self._starts[1:], axis=1) for each in (values, times))
         return np.column_stack([*map(np.vecdot, *runs)])
+
+
+def _products(left: np.ndarray, right: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """Weighted sums over the rows, for each pair. Masks become numbers a piece at a time."""
+    total = np.zeros((len(left), len(right)))
+    for place in pieces(left.shape[1]):
+        weighted = left[:, place] * (1.0 if weights is None else weights[:, place])
+        total += weighted @ right[:, place].astype(float, copy=False).T
+    return total
 
 
 def centred(sample: Sample) -> tuple[np.ndarray, np.ndarray]:

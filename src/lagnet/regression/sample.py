@@ -83,8 +83,7 @@ class Sample:
         """
         width = self.values.shape[1]
         regressors = self.lags * width + self.exog.shape[1]
-        for start in range(0, self.n, size):
-            place = slice(start, start + size)
+        for place in pieces(self.n, size):
             rows = self.rows[place]
             x, y = (np.empty((count, len(rows))).T for count in (regressors, width))
             ends = np.flatnonzero(np.diff(rows, prepend=-2, append=-2) != 1).tolist()
@@ -113,6 +112,11 @@ class Sample:
         missing = pd.Series(np.isnan(self.values).sum(axis=0), self.names)
         worst = missing[missing > missing.min()].nlargest(5).index
         return f" The most values are missing from {listing(worst)}." if len(worst) else ""
+
+
+def pieces(rows: int, size: int = CHUNK_ROWS) -> Iterator[slice]:
+    """Consecutive stretches of the rows. Working on one at a time keeps it in the cache."""
+    return (slice(start, start + size) for start in range(0, rows, size))
 
 
 def make_sample(data: pd.DataFrame, lags: int = 1, exog: pd.DataFrame | None = None) -> Sample:
@@ -166,7 +170,8 @@ def _numbers(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     values = table.to_numpy(dtype=float)
     with np.errstate(invalid="ignore"):
         complete = np.isfinite(values @ np.ones(values.shape[1]))
-    infinite = np.isinf(values[~complete]).any(axis=0)
+    few = complete.mean() > 0.95  # incomplete rows, which are then quicker to pick out
+    infinite = np.isinf(values[~complete] if few else values).any(axis=0)
     if infinite.any():
         raise InputError(
             f"Infinite values in {listing(table.columns[infinite])}: mark them missing with NaN."

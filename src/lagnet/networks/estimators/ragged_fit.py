@@ -17,7 +17,7 @@ from lagnet.regression.dependence import check_distinct, check_residuals
 from lagnet.regression.moments import Moments
 from lagnet.regression.precision import NEARLY_ALL, complete, ragged_precision
 from lagnet.regression.ragged import Overlaps, count_true, fill_from_market, filled, least_overlap
-from lagnet.regression.sample import Sample
+from lagnet.regression.sample import Sample, pieces
 from lagnet.regression.stepwise import RaggedSelection, Selection
 
 LARGEST_RESPONSE = 4.0  # in mean absolute moves
@@ -40,8 +40,7 @@ class RaggedFit(FirstFit):
     own_gain: np.ndarray
 
     def pieces(self, size: int) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
-        for start in range(0, self.sample.n, size):
-            place = slice(start, start + size)
+        for place in pieces(self.sample.n, size):
             yield place, self.regressors[:, place], self.residuals[:, place]
 
 
@@ -77,14 +76,14 @@ def ragged_fit(sample: Sample) -> RaggedFit:
         j, columns = sources[0], selection.columns(sources)
         parameters[j] = 1 + len(columns)
         if len(sources) > 1 or short[j]:
-            arrays = x[columns], present[columns], y[j], weights * targets[j], limits[j] * reach
-            slopes[j, columns], y[j] = _refit(*arrays, sample.names[j])
+            arrays = x[columns], present[columns], y[j], targets[j] / reach
+            slopes[j, columns], y[j] = _refit(*arrays, limits[j], sample.names[j])
+            y[j] *= reach
         else:
             slopes[j, columns] = selection.solve(j, sources)[0]
             y[j] = (y[j] - slopes[j, columns] @ x[columns]) * targets[j]
 
-    for start in range(0, sample.n, ROWS_AT_ONCE):
-        place = slice(start, start + ROWS_AT_ONCE)
+    for place in pieces(sample.n, ROWS_AT_ONCE):
         complete(x[:, place], present[:, place], inverse)
     market, overlaps = _market(y, targets, weights), Overlaps(sample.sources, targets)
     share = market.share(targets)
@@ -118,42 +117,52 @@ def _clipped_moments(
     New and dying coins make huge moves. Unclipped, one of those would bring chance sources into
     its equation, and their large slopes would show as edges.
     """
-    root = np.sqrt(weights)
-    clipped = y * root
-    limits = LARGEST_RESPONSE * np.vecdot(np.abs(clipped), present) / count_true(present)
-    clipped.clip(-limits[:, None], limits[:, None], out=clipped)
-    x, squares = x * root, np.diag(np.vecdot(clipped, clipped))
-    return Moments(x @ x.T, x @ clipped.T, squares, x[:, 0] * 0, y[:, 0] * 0, len(root)), limits
+    root, (xx, xy) = np.sqrt(weights), (np.zeros((len(x), len(each))) for each in (x, y))
+    sizes = np.array([np.abs(own) * there @ root for own, there in zip(y, present, strict=True)])
+    limits, squares = LARGEST_RESPONSE * sizes / count_true(present), np.zeros(len(y))
+    for place in pieces(len(root)):
+        past, now = x[:, place] * root[place], y[:, place] * root[place]
+        now.clip(-limits[:, None], limits[:, None], out=now)
+        xx += past @ past.T
+        xy += past @ now.T
+        squares += np.vecdot(now, now)
+    return Moments(xx, xy, np.diag(squares), x[:, 0] * 0, y[:, 0] * 0, len(root)), limits
 
 
 def _refit(
-    x: np.ndarray,
-    present: np.ndarray,
-    y: np.ndarray,
-    weights: np.ndarray,
-    limits: np.ndarray,
-    name: object,
+    x: np.ndarray, present: np.ndarray, y: np.ndarray, root: np.ndarray, limit: float, name: object
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Slopes and residuals of one equation, by Huber's estimator on the rows that have weight.
+    """Slopes and residuals of one equation, by Huber's estimator. It overwrites `x`.
 
+    `root` is the square root of each row's weight, and zero where the target is absent.
     A source's filled values get a slope of their own. A coin that is not yet listed may drive the
     target unseen or not at all, and neither should show as an effect of the other coins.
     """
-    used = weights > 0
-    stand_ins = ~present & used
-    gappy = stand_ins.any(axis=1)
-    design, y = np.vstack([x, x[gappy] * stand_ins[gappy], used]) * used, y * used
-    weighted = design * weights
+    odd = np.flatnonzero(~present.all(axis=0) & (root > 0))  # the rows with a filled value
+    absent, squares = ~present.take(odd, axis=1), np.vecdot(x, x)
+    gappy, size = absent.any(axis=1), len(x)
+    x *= root
+    y, x_odd = y * root, x.take(odd, axis=1)
+    stand_ins = x_odd[gappy] * absent[gappy]
+
+    def products(values: np.ndarray) -> np.ndarray:
+        return np.concatenate([x @ values, stand_ins @ values[odd], [root @ values]])
+
+    mixed = stand_ins @ x_odd.T
+    gram = np.empty((size + len(stand_ins) + 1,) * 2)
+    gram[:-1, :-1] = np.block([[x @ x.T, mixed.T], [mixed, stand_ins @ stand_ins.T]])
+    gram[-1] = gram[:, -1] = products(root)
     # Small ridges, since stand-ins may repeat each other, and a control may not move in these rows.
-    ridge = np.r_[1e-10 * np.vecdot(x, x), np.vecdot(x[gappy], x[gappy]) / len(y), 0]
-    inverse = np.linalg.inv(weighted @ design.T + np.diag(ridge))
-    plain = y - inverse @ (weighted @ y) @ design
-    check_residuals(np.array([plain**2 @ weights]), y**2 @ weights, [name])
-    slopes, residuals = np.zeros(len(design)), y
+    inverse = np.linalg.inv(gram + np.diag(np.r_[1e-10 * squares, squares[gappy] / len(y), 0]))
+    plain, total = inverse @ (score := products(y)), y @ y
+    check_residuals(np.array([total - plain @ (2 * score - gram @ plain)]), total, [name])
+    slopes, residuals = np.zeros(len(gram)), y
     for _ in range(HUBER_STEPS):
-        slopes += inverse @ (weighted @ residuals.clip(-limits, limits))
-        residuals = y - slopes @ design
-    return slopes[: len(x)], residuals
+        slopes += inverse @ products(residuals.clip(-limit, limit))
+        residuals = y - slopes[:size] @ x
+        residuals -= slopes[-1] * root
+        residuals[odd] -= slopes[size:-1] @ stand_ins
+    return slopes[:size], residuals
 
 
 def _market(residuals: np.ndarray, present: np.ndarray, weights: np.ndarray) -> Market:
@@ -171,4 +180,8 @@ def _moves(sample: Sample, overlaps: Overlaps) -> np.ndarray:
     np.not_equal(sample.values.T[:, 1:], sample.values.T[:, :-1], out=changes[:, 1:])
     changes[:, 1:] &= sample.present[:, 1:] & sample.present[:, :-1]
     sources, targets = sample.at(changes, 1) & sample.sources, sample.at(changes) & sample.targets
+    # Mostly each overlap is longer than its series ever stand still, which settles it.
+    still = [count_true(a & ~b) for a, b in ((sample.sources, sources), (sample.targets, targets))]
+    if ((overlaps.counts > np.maximum.outer(*still)) | (overlaps.counts == 0)).all():
+        return overlaps.counts > 0
     return (overlaps.of_sources(sources) > 0) & (overlaps.of_targets(targets) > 0)
