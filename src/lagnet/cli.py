@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import json
 import logging
 import os
@@ -70,7 +71,9 @@ def main() -> None:
     known, rest = parser().parse_known_args()
     with refusing():
         if known.command == "run":
-            sys.exit(0 if _build(known, rest) else 1)
+            built = _build(known, rest)
+            gc.freeze()  # or exiting would take half a second, to collect what ends anyway
+            sys.exit(0 if built else 1)
         with suppress(BrokenPipeError):
             print(_answer(parser().parse_args()), flush=True)
 
@@ -117,6 +120,8 @@ def run(snakefile: Path, out: Path, arguments: list[str]) -> bool:
     snakemake, args = parse_args([*ours, "--rerun-incomplete", *arguments])
     if args.cores is None and args.jobs is None:
         args.cores = available_cpu_count()
+    if args.executor in (None, "local"):  # a cluster's limit, whose timer holds the exit a second
+        args.max_jobs_per_timespan = None
     if not args.dryrun:
         claim(out)
         shutil.rmtree(out / ".snakemake/locks", ignore_errors=True)  # those of a dead build

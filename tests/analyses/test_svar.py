@@ -34,7 +34,7 @@ def test_a_report_finds_a_late_coin_by_its_ticker_and_has_no_example(tmp_path):
     svar = {"coins": ["sim2", "SIM1"], "A": {"SIM1": {"SIM2": "free"}}, "draws": 50}
     lagnet_run(tmp_path, "svar", prices="prices.csv", svar=svar)
     found = findings(tmp_path, "svar")
-    assert found["numbers"]["coins"] == "SIM2/USD, SIM1/USD"
-    assert found["tables"]["svar_estimates"]["rows"][0][0] == "A[SIM1/USD, SIM2/USD]"
+    assert found["numbers"]["coins"] == "SIM2, SIM1"  # the quote that all share is dropped
+    assert found["tables"]["svar_estimates"]["rows"][0][0] == "A[SIM1, SIM2]"
     assert not [key for key in [*found["numbers"], *found["tables"]] if "example" in key]
     assert not list(tmp_path.glob("figures/trial/svar_tutorial.*"))

@@ -51,8 +51,9 @@ def test_every_source_reaches_the_paper(tmp_path, counts, shared, engine):
     for source, phrase in [
         ({}, "we count the coins"),
         ({"messages": str(messages)}, "The two agree to within 0.1"),
-        ({"counts": "one.csv", "method": "pairwise", "draws": 39}, "There is one series"),
+        ({"counts": "one.csv", "method": "pairwise", "draws": 39}, "by the pairwise likelihood"),
         ({"counts": "constant.csv"}, "The counts of b are constant"),
     ]:
         lagnet_run(tmp_path, "paper", **SMALL, engine=engine, trawl=source)
-        assert phrase in paper_text(tmp_path)
+        assert phrase in (text := paper_text(tmp_path))
+        assert ("Dependence." in text) == ("counts" not in source)  # which takes two series

@@ -79,7 +79,7 @@ OTHERS = {
 def test_rates_of_the_var(labels):
     found = rates(*CASES[labels])
     check_row("connectedness", labels, found)
-    assert found.max() < 0.12
+    assert found.max() < 0.1
 
 
 @pytest.mark.slow
@@ -88,7 +88,7 @@ def test_rates_of_the_var(labels):
 def test_rates_of_the_other_models(name):
     found = rates(returns, 200, 3, trials=100, **OTHERS[name])
     check_row("connectedness", (name, "3 returns, 200 rows"), found)
-    assert found.max() < 0.12
+    assert found.max() < 0.1
 
 
 def test_a_planted_lead_is_beyond_the_null():

@@ -22,10 +22,11 @@ def folder(tmp_path_factory):
     return folder
 
 
-def start_until(folder, out, log, target="networks"):
+def start_until(folder, out, log, target="networks", stderr=None):
     """Start a build, and return once the step with this log has begun."""
     (path := folder / out / f"results/custom/logs/{log}.log").unlink(missing_ok=True)
-    build = subprocess.Popen([*COMMAND, target, "--out", out], cwd=folder, start_new_session=True)
+    command = [*COMMAND, target, "--out", out]
+    build = subprocess.Popen(command, cwd=folder, stderr=stderr, start_new_session=True)
     deadline = time.monotonic() + 300
     while not path.exists():
         assert build.poll() is None and time.monotonic() < deadline
@@ -54,6 +55,15 @@ def test_a_whole_build_that_is_killed_in_each_late_stage_resumes(folder):
     for out in "late", "whole":
         lagnet_run(folder, "--prices", "prices.csv", "--out", out)
     assert built(folder / "late") == built(folder / "whole")
+
+
+def test_a_build_ends_when_it_is_stopped_after_its_terminal_has_gone(folder):
+    reader, writer = os.pipe()
+    os.close(reader)
+    build = start_until(folder, "unread", "null_markets.0_100", "audit", stderr=writer)
+    os.close(writer)
+    os.killpg(build.pid, signal.SIGTERM)
+    assert build.wait(timeout=60) != 0
 
 
 def test_a_second_build_is_refused(folder):

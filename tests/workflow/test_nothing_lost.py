@@ -106,3 +106,8 @@ def test_a_co_author_verifies_in_another_folder(folder, tmp_path):
     lines = lagnet_run(elsewhere, "verify", "--out", "build", **study).stdout.splitlines()
     assert lines[1] == "The settings are the same as the reference's."
     assert lines[2].startswith("None of the numbers moved")
+
+
+def test_verify_removes_nothing(folder):
+    lagnet_run(folder, "verify", *OWN, "--config", "threshold=3", check=False)
+    assert (folder / "results/custom/provenance.json").exists()

@@ -52,7 +52,7 @@ if EXPLORER:
             ),
             raw=checksums(STUDY[NetworkSettings].controls),
             files=named_files,
-        priority: 2
+        priority: -1  # it then runs beside the paper
         resources:
             mem_mb=memory(5),
             runtime=minutes(),

@@ -80,7 +80,6 @@ for name, declared in WIRING.stages.items():
             params:
                 settings=settings("series", drawer=drawer, simulated=declared.simulated),
                 files=named_files,
-            priority: 2 * (name in ("audit", "leaders", "connectedness"))  # the explorer waits for these
             resources:
                 mem_mb=memory(),
                 runtime=minutes(),

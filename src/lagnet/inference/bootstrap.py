@@ -12,7 +12,8 @@ from lagnet.regression.own_lags import own_lags
 from lagnet.regression.ragged import centred, own_regressions, own_terms
 from lagnet.regression.sample import Sample
 
-VALUES_AT_ONCE = 4_000_000
+# Markets share one pass over time, up to so many series and so many values in all.
+SERIES_AT_ONCE, VALUES_AT_ONCE = 600, 30_000_000
 
 
 def wild_bootstrap(sample: Sample, seed: int, replicates: range) -> Iterator[Sample]:
@@ -47,7 +48,7 @@ def _rebuilt(
     for lag, slopes in enumerate(coefficients, 1):  # leaves the constant and controls' part
         fixed[rows] -= values[rows - lag] * slopes
     fixed -= errors
-    together = max(1, VALUES_AT_ONCE // errors.size)  # small markets share one pass over time
+    together = max(1, min(SERIES_AT_ONCE // coins, VALUES_AT_ONCE // errors.size))
     for start in range(0, len(replicates), together):
         numbers = replicates[start : start + together]
         series = np.empty((length, len(numbers), coins))
