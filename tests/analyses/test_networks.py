@@ -13,6 +13,14 @@ def estimates():
     return analysis.run(pd.DataFrame(np.random.default_rng(0).normal(size=(300, 120))), "var")
 
 
+def test_the_paper_s_networks_share_their_rows():
+    returns = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 4)))
+    returns.iloc[100:150, 0] = np.nan
+    for method in "var", "correlation", "transfer_entropy":
+        for net in analysis.run(returns, method).by_errors.values():
+            assert (net.observations == 248).all(axis=None)
+
+
 def test_only_wide_panels_are_abridged_and_only_by_default():
     assert [NetworkSettings().abridges(series) for series in (1000, 1001)] == [False, True]
     assert not NetworkSettings(full_files=True).abridges(5000)

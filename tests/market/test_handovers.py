@@ -65,3 +65,11 @@ def test_only_luna_passes_to_another_coin_in_2022(bars, panel):
     caps = pd.DataFrame({"2022-01-01": [3e10]}, ["LUNA"])
     matched = match_coins(caps, pd.Index(["LUNA", "LUNA-2"]))
     assert matched["2022-01-01"].isna().tolist() == [False, True]
+
+
+def test_a_price_that_never_moved_before_its_jump_is_no_earlier_coin(market):
+    prices = market(300, freq="D", scale=0.03)
+    prices.iloc[:60, 1] = 3.3 * prices.iloc[60, 1]
+    found = screen(prices)
+    assert [*found.sample] == [*prices]
+    assert found.sample.iloc[:, 1].abs().max() < 0.3

@@ -12,6 +12,7 @@ from lagnet.market.screening.kinds import check_returns
 from lagnet.market.weights import Weights, market_weights
 from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
 from lagnet.networks.estimators.var import source_tests, var
+from lagnet.panel.blocks import complete_rows
 from lagnet.regression.dependence import check_residuals, check_varies, checked_inverse
 from lagnet.regression.least_squares import Solution
 from lagnet.regression.moments import Moments, lagged_moments
@@ -40,7 +41,7 @@ def residual_networks(
         )
     if check_kind:
         check_returns(returns)
-    returns = complete_rows(returns)
+    returns = complete_rows(returns)  # the market is then always the same coins
     shares = market_weights(weights, returns.columns).to_numpy()
     filtered = without_own_lags(returns, shares)
     sample = make_sample(residualise(filtered, weights, window, check_kind=False).residuals)
@@ -58,11 +59,6 @@ def residual_networks(
         sample.n,
         1 - left.mean(),
     )
-
-
-def complete_rows(returns: pd.DataFrame) -> pd.DataFrame:
-    """Blank each row that lacks a coin, as a VAR does. The market is then always the same coins."""
-    return returns.where(returns.notna().all(axis=1), axis=0)
 
 
 def without_own_lags(returns: pd.DataFrame, shares: np.ndarray) -> pd.DataFrame:

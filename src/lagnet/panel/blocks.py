@@ -8,6 +8,11 @@ import pandas as pd
 SPARE = 0.005  # the share of complete rows that further series may cost in any case
 
 
+def complete_rows(returns: pd.DataFrame) -> pd.DataFrame:
+    """The table with each row blanked that lacks a series."""
+    return returns.where(returns.notna().all(axis=1), axis=0)
+
+
 def costly_series(present: pd.DataFrame, keep: Collection[object] = ()) -> list[str]:
     """The gappiest series, as many as leave the most complete data, as series times rows."""
     keys = [-present.sum(), ~present.columns.isin(keep)]

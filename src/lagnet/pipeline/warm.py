@@ -14,6 +14,7 @@ ADDRESS = "LAGNET_WARM"  # the variable that holds the socket's path. An empty o
 THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 # glibc then reuses a freed array's memory. Fresh pages cost a job on a long panel a quarter more.
 KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**31)}
+NO_THREAD = {"JE_ARROW_MALLOC_CONF": "background_thread:false"}  # which would make a fork unsafe
 MODULES = """lagnet.pipeline.step pandas pyarrow.parquet lagnet.analyses.returns.analysis
 lagnet.analyses.audit.findings scipy.stats lagnet.report.style matplotlib.backends.backend_agg
 matplotlib.backends.backend_pdf fontTools.subset matplotlib.dates scipy.optimize scipy.signal"""
@@ -31,7 +32,7 @@ def start() -> None:
         listener.bind(path)
         listener.listen(256)
         command = [sys.executable, "-P", __file__, "--serve", str(listener.fileno())]
-        single = KEEP_MEMORY | os.environ | dict.fromkeys(THREADS, "1")
+        single = KEEP_MEMORY | os.environ | NO_THREAD | dict.fromkeys(THREADS, "1")
         options = {"pass_fds": [listener.fileno()], "stdin": subprocess.PIPE, "env": single}
         _servers.append(subprocess.Popen(command, **options))  # type: ignore[call-overload]
     os.environ[ADDRESS] = path

@@ -12,6 +12,7 @@ from lagnet.market.read import read_panel
 from lagnet.networks.estimate import network
 from lagnet.networks.registry import PAPER_METHODS
 from lagnet.networks.result import Network
+from lagnet.panel.blocks import complete_rows
 
 TESTS = "std_errors", "t_values"
 
@@ -34,7 +35,8 @@ class Adjacencies:
 def run(
     returns: pd.DataFrame, method: str, lags: int = 1, controls: pd.DataFrame | None = None
 ) -> Estimates:
-    """The original paper's methods get its classical test too."""
+    """The original paper's methods get its classical test too. All use the same, complete rows."""
+    returns = complete_rows(returns)
     kinds = ["classical", "robust"] if method in PAPER_METHODS else ["robust"]
     options = {"lags": lags, "exog": controls, "control": "threshold", "check_kind": False}
     return Estimates({errors: network(returns, method, errors, **options) for errors in kinds})  # type: ignore[arg-type]

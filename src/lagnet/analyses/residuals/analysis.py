@@ -13,7 +13,8 @@ from lagnet.leaders.forecast import fit_forecast
 from lagnet.market.residuals import residualise
 from lagnet.market.weights import choose_weights
 from lagnet.networks.metrics.degrees import cross, gini
-from lagnet.networks.residual import ResidualNetworks, complete_rows, residual_networks
+from lagnet.networks.residual import ResidualNetworks, residual_networks
+from lagnet.panel.blocks import complete_rows
 from lagnet.panel.grid import step_name
 from lagnet.var.forecast import walk_forward
 from lagnet.var.skill import skill

@@ -17,6 +17,7 @@ from lagnet.io.tickers import find_series
 JUMP, COLLAPSE = np.log([3, 100])  # the least jump, and the fall within a month that ends a coin
 SHORT_HALT, LONG_HALT, MONTH = (pd.Timedelta(days=days) for days in (2, 14, 30))
 NEAR_TEN = 0.25  # how far a redenomination's log jump may lie from a power of ten
+FEWEST_MOVES = 5  # of the earlier coin. A price that was filled backwards has none
 
 
 class Handover(NamedTuple):
@@ -79,6 +80,8 @@ def _found(prices: pd.DataFrame) -> dict[str, list[int]]:
         rows, logs = rows[moved], logs[moved]
         sizes, bars = np.abs(np.diff(logs)), np.diff(clock[rows])
         for at in np.flatnonzero((sizes > JUMP) & (bars > 1)):
+            if at < FEWEST_MOVES:
+                continue
             last, halt = times[rows[at]], times[rows[at + 1]] - times[rows[at]]
             fall = logs[rows.searchsorted(times.searchsorted(last - MONTH)) : at + 1].max()
             collapsed = fall - logs[at] > COLLAPSE and logs[at + 1] > logs[at] and halt > SHORT_HALT

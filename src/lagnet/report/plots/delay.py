@@ -29,6 +29,7 @@ def draw_delay(found: MarketDelay) -> Drawing:
         axes.set_ylim(axes.get_ylim())
     axes.vlines(ranks, low, high, color="0.8", lw=0.6, zorder=0)
     axes.set(title="Each series", xlabel="Rank, from earliest to latest")
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     if len(table) <= MOST_NAMED:
         axes.set_xticks(ranks, [style.short(name, 10) for name in table.index], rotation=90)
         axes.set_xlabel("")
