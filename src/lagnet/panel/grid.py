@@ -12,7 +12,7 @@ import pandas as pd
 from lagnet.errors import InputError
 from lagnet.panel.closures import holidays_among
 
-DAY = 86400.0
+DAY, ONE_DAY = 86400.0, np.timedelta64(1, "D")
 UNITS = {"year": 365.25 * DAY, "month": 30.4375 * DAY, "week": 7 * DAY, "day": DAY}
 UNITS |= {"hour": 3600.0, "minute": 60.0, "second": 1.0, "millisecond": 1e-3}
 
@@ -49,11 +49,11 @@ def steps(index: pd.Index) -> np.ndarray:
     moves[(moves < 2) & (np.abs(ratios - 1) > slack)] = 2  # a row off the grid has no neighbour
     if week := trading_week(index):
         days, mask = week
-        due = np.arange(days[0], days[-1] + 1)
+        due = np.arange(days[0], days[-1] + ONE_DAY)
         due = due[np.is_busday(due, mask)]
         holidays = due[holidays_among(due, ~np.isin(due, days))]
         at = np.flatnonzero(ratios > 1.5)
-        moves[at] = 1 + np.busday_count(days[at] + 1, days[at + 1], mask, holidays)
+        moves[at] = 1 + np.busday_count(days[at] + ONE_DAY, days[at + 1], mask, holidays)
     return np.concatenate([[0], moves.cumsum()])
 
 
@@ -108,11 +108,11 @@ def trading_week(index: pd.Index) -> tuple[np.ndarray, np.ndarray] | None:
     if abs(_usual(spans := intervals(index)) / DAY - 1) > 0.05:
         return None
     first = index[0].tz_localize(None).to_datetime64().astype("M8[D]")
-    days = first + np.rint(np.r_[0, spans.cumsum()] / DAY).astype(int)
+    days = first + np.rint(np.r_[0, spans.cumsum()] / DAY).astype(int) * ONE_DAY
     counts = np.bincount((days.astype(int) + 3) % 7, minlength=7)  # from Monday
     closed = np.flatnonzero(counts <= counts.max() // 10).tolist()
     if closed == [4, 5] and index[0].hour > 9:  # midnight far east is the day before in UTC
-        days, closed = days + 1, [5, 6]
+        days, closed = days + ONE_DAY, [5, 6]
     weeks_needed = {(5, 6): 1, (4, 5): 1, (4, 5, 6): 4, (5,): 8, (6,): 8}
     if counts.max() >= weeks_needed.get(tuple(closed), np.inf):
         return days, ~np.isin(np.arange(7), closed)

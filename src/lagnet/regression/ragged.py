@@ -28,10 +28,14 @@ def ragged_sample(data: pd.DataFrame, lags: int = 1, exog: pd.DataFrame | None =
 
 
 def least_overlap(sample: Sample) -> int:
-    """The observations that a pair needs. A short panel asks for half of its longest series."""
+    """The observations that a pair needs. A short panel asks for half of its longest series.
+
+    A joint test of several lags does not hold its level with under half of the usual number.
+    """
     longest = int(count_true(sample.targets).max())
     return max(
         2 * (sample.lags + len(sample.exog_names)) + 8,
+        LEAST_OVERLAP * sample.lags // 2 * (sample.lags > 1),
         min(LEAST_OVERLAP * sample.lags, longest // 2),
     )
 

@@ -93,10 +93,12 @@ def moderated(robust: np.ndarray, classical: np.ndarray, n: int | np.ndarray) ->
 
     In a short sample the sandwich rests on a few rows, and an effect inflates its own error. A
     geometric mean of the two gives back most of the classical test's power. The classical part
-    fades with the square of n, and is capped so that a crash cannot make an edge.
+    fades with the square of n, and is capped so that a crash cannot make an edge. A joint
+    test of several lags is only ever widened, since its sandwich is also uncertain in shape.
     """
     ratio = classical.sum(axis=0) / np.einsum("aaij->ij", robust)
-    return robust * np.maximum(ratio, 1 / MOST_PULL) ** (1 / (1 + (n / SHORT) ** 2))
+    least = 1 / MOST_PULL if len(robust) == 1 else 1
+    return robust * np.maximum(ratio, least) ** (1 / (1 + (n / SHORT) ** 2))
 
 
 def leverage_weights(leverage: np.ndarray) -> np.ndarray:

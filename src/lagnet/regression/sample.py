@@ -67,7 +67,7 @@ class Sample:
     def at(self, table: np.ndarray, lag: int = 0) -> np.ndarray:
         """A new array of a series x time table's values, `lag` steps before each of the rows."""
         ends = np.flatnonzero(np.diff(self.rows, prepend=-2, append=-2) != 1)
-        if not 0 < len(ends) <= FEW_RUNS:
+        if not 1 < len(ends) <= FEW_RUNS:
             return table.take(self.rows - lag, axis=1)
         runs = zip(self.rows[ends[:-1]] - lag, np.diff(ends), strict=True)
         return np.hstack([table[:, start : start + length] for start, length in runs])

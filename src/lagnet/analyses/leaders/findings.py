@@ -13,6 +13,7 @@ from lagnet.leaders.horizons import Horizons
 from lagnet.leaders.replication import Replication
 from lagnet.report.findings import Findings, Table
 
+FEWEST_RANKED = 8  # series, below which a rank correlation says nothing
 PARTS = ["delay", "horizons", "halves", "around_split", "forecast", "entropy"]
 SHOWN = 5  # of the latest coins, and of the earliest
 DELAY = {
@@ -124,7 +125,7 @@ def _delay(delay: MarketDelay) -> dict[str, Any]:
 
 
 def _lasting(halves: list[MarketDelay] | LeftOut) -> dict[str, Any]:
-    if isinstance(halves, LeftOut):
+    if isinstance(halves, LeftOut) or len(halves[0].table) < FEWEST_RANKED:
         return {"has_delay_halves": False}
     rho = spearman(*(half.table.delay.to_numpy() for half in halves))[0]
     return {"has_delay_halves": np.isfinite(rho), "delay_halves_rho": rho}

@@ -18,7 +18,7 @@ from lagnet.networks.estimators.ragged_fit import RaggedFit, ragged_fit
 from lagnet.networks.estimators.sparse_fit import FirstFit, first_fit, parameters
 from lagnet.networks.estimators.var import var
 from lagnet.regression.ragged import count_true
-from lagnet.regression.robust import Sandwich, moderated
+from lagnet.regression.robust import SHORT, Sandwich, moderated
 from lagnet.regression.sample import Sample
 from lagnet.regression.volatility import VolatilityForecast
 
@@ -168,6 +168,9 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
     sandwich = Sandwich(np.pad(start / market.sizes[:-1], ((0, 0), (0, 0), (0, 1))))
     scores = np.zeros((1 + len(signs), len(columns), coins + 1))
     slope, weigher = np.zeros(scores.shape[1:]), Weigher(coins + 1)
+    # In part of the rows an instrument may say little of its source, so the slope is no variance.
+    partial_rows = isinstance(first, RaggedFit) and sample.n < 10 * SHORT
+    squares = np.zeros_like(slope)
     for place, x, residuals in first.pieces(ROWS_AT_ONCE):
         news = (partial @ x).reshape(lags, len(sources), -1)
         if sample.present is None:
@@ -182,6 +185,8 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
         past = x[: lags * coins].reshape(lags, coins, -1)[:, sources[0] : sources[-1] + 1]
         flat = instrument.reshape(len(columns), -1)
         slope += (instrument * past).reshape(flat.shape) @ weights.T
+        if partial_rows:
+            squares += flat**2 @ weights.T
         scores[0] += flat @ errors.T
         _add_flipped(scores[1:], flat, errors, signs[:, place])
         if robust:
@@ -195,7 +200,7 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
         slope[:, untested], sandwich.total[..., untested] = 1, np.eye(lags)[..., None]
     dispersion = weigher.squares / weigher.steps + (sandwich.fitted**2).sum(axis=0)
     if robust:
-        meat = moderated(sandwich.total, np.abs(slope) * dispersion, sample.n)
+        meat = moderated(sandwich.total, np.maximum(np.abs(slope), squares.reshape(slope.shape)) * dispersion, sample.n)
     else:
         meat = sandwich.total * dispersion
     gain = market.sizes / (slope * (1 - weigher.clipped / weigher.steps))
