@@ -266,3 +266,32 @@ def test_a_weak_hub_does_not_seem_to_drive_the_few_that_it_leaves_alone(real_ret
         flagged.append(net.selected[0, 54:].mean())
     print(f"\neffect {size}: {100 * np.mean(flagged):.1f}% of the non-targets")
     assert np.mean(flagged) <= 0.0102 + 2 * np.sqrt(0.0102 * 3 / (6 * draws))
+
+
+def flipped(returns, draws):
+    rng = np.random.default_rng(0)
+    return (
+        (returns - returns.mean()) * rng.choice([-1, 1], (len(returns), 1)) for _ in range(draws)
+    )
+
+
+@pytest.mark.parametrize("lags", [1, 4])
+@pytest.mark.parametrize("method", ["weighted_var", "var"])
+def test_two_bursts_that_coincide_make_no_edge(method, lags):
+    """One coin is pumped for a few bars, and another just after it."""
+    rng = np.random.default_rng(0)
+    returns = pd.DataFrame(market_noise(rng, 300, 100 if method == "weighted_var" else 30))
+    returns.iloc[100:106, 0] = [12, 8, 45, -16, -12, -18]
+    returns.iloc[100 + lags : 104 + lags, 1] = [2, 12, 32, -3]
+    for market in flipped(returns, 30):
+        assert abs(lagnet.network(market, method, lags=lags).t_values.iloc[0, 1]) < 3.2
+
+
+@pytest.mark.parametrize(("method", "lags"), [("weighted_var", 1), *((m, 2) for m in RAGGED)])
+def test_a_ragged_panel_with_about_as_many_coins_as_rows(shared, method, lags):
+    files = (next((shared / f"data/crypto{year}").glob("prices.*")) for year in (2021, 2022, 2023))
+    months = pd.concat([lagnet.read_prices(file).resample("MS").last() for file in files])
+    returns = screen(months).sample.iloc[:, ::12]
+    markets = flipped(returns, 60)
+    share = np.mean([len(lagnet.network(one, method, lags=lags).edges()) > 0 for one in markets])
+    assert share <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 60)

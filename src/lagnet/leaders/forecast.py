@@ -148,7 +148,7 @@ class _Terms:
         for k, residuals in enumerate(self.residuals):
             terms, from_edges = self.of(k)
             fits.append(_regression(terms, residuals - from_edges, self.calm[k] ** 2))
-        return _pooled(*map(np.array, zip(*fits, strict=True)))
+        return _posterior(*map(np.array, zip(*fits, strict=True)))
 
     def best_damping(self, slopes: np.ndarray) -> float:
         """The one of `DAMPINGS` under which these slopes' forecasts fit best, up to a factor."""
@@ -275,7 +275,7 @@ def _regression(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.n
     return slopes, influence @ influence.T
 
 
-def _pooled(slopes: np.ndarray, covariances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _posterior(slopes: np.ndarray, covariances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each series' posterior slopes and their prior mean, under a normal prior fitted by EM."""
     unknown = np.einsum("kii->ki", covariances) <= 0  # a term that was always zero
     covariances = covariances + (unknown + 1e-12)[:, :, None] * np.eye(slopes.shape[1])

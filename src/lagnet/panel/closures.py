@@ -13,7 +13,9 @@ def holiday_table(days: np.ndarray) -> np.ndarray:
     """Whether each day is a holiday, as day x calendar. The calendars of `MAIN` come first."""
     first, last = days[[0, -1]].astype("M8[Y]")
     start = first.astype("M8[D]")
-    return _table(start, (last + np.timedelta64(1, "Y")).astype("M8[D]"))[(days - start).astype(int)]
+    return _table(start, (last + np.timedelta64(1, "Y")).astype("M8[D]"))[
+        (days - start).astype(int)
+    ]
 
 
 def day_of_year(days: np.ndarray) -> np.ndarray:

@@ -238,7 +238,8 @@ def _by_bar(found: Horizons) -> Table:
         f"Audited edges, and late and early coins, at a false discovery rate of "
         f"{100 * found.level:g}%. A detectable effect or delay is found 80% of the time if it is "
         "the only one; effects are in standard deviations."
-        + " Each ρ is a rank correlation of delay." * any("ρ" in title for title in table),
+        + " Each ρ is a rank correlation of delay."
+        * any("ρ" in title for title in table),
         {title: count for title, count in (decimals | {"Edges": 0}).items() if title in table},
     )
 

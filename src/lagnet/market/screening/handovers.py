@@ -44,14 +44,16 @@ def find_handovers(
 
 def split(table: pd.DataFrame, handovers: Sequence[Handover]) -> pd.DataFrame:
     """The table with each new coin in a column of its own, after that of the coin before it."""
-    table, latest = table.copy(deep=False), dict[str, str]()
+    latest: dict[str, str] = {}
     for ticker, time, series in handovers:
         if (earlier := latest.get(ticker, ticker)) in table:
             values, before = table[earlier], table.index < time
             old = values.where(before)
             last_move = old.where(old != old.ffill().shift())  # a halt may be filled with it
-            table[earlier], latest[ticker] = old.where(last_move.bfill().notna()), series
-            table.insert([*table].index(earlier) + 1, series, values.mask(before))
+            both = old.where(last_move.bfill().notna()), values.mask(before).rename(series)
+            at, latest[ticker] = [*table].index(earlier), series
+            parts = [table.iloc[:, :at], *both, table.iloc[:, at + 1 :]]
+            table = pd.concat(parts, axis=1).rename_axis(columns=table.columns.name)
     return table
 
 

@@ -13,7 +13,7 @@ from lagnet.networks.estimators.sparse_fit import (
     common_weights,
     fit_market,
 )
-from lagnet.regression.dependence import check_distinct, check_residuals
+from lagnet.regression.dependence import check_distinct, check_residuals, check_varies
 from lagnet.regression.moments import Moments
 from lagnet.regression.precision import NEARLY_ALL, complete, ragged_precision
 from lagnet.regression.ragged import Overlaps, count_true, fill_from_market, filled, least_overlap
@@ -55,6 +55,7 @@ def ragged_fit(sample: Sample) -> RaggedFit:
     for table in x, y:
         table -= (table @ weights / sample.n)[:, None]
     moments, limits = _clipped_moments(x, y, targets, weights)
+    check_varies(np.diag(moments.xx), sample.regressors)
     check_distinct(moments.xx[: len(y), : len(y)], sample.names)
     inverse = ragged_precision(x, present, weights, moments.xx, sample.regressors)
 

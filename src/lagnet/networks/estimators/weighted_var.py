@@ -7,6 +7,7 @@ taken separately for each coin's own part of the residual and for the market's.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 from scipy.linalg import blas
@@ -158,49 +159,37 @@ def _steps(first: FirstFit, errors: str, signs: np.ndarray | None = None) -> Ite
 
 
 def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray) -> Step:
-    """A regressor's instrument is its `news`: the part that the other regressors do not explain."""
     sample, market = first.sample, first.market
     lags, coins = sample.lags, len(sample.names)
-    columns = (coins * np.arange(lags)[:, None] + sources).ravel()
-    units = np.sqrt(sample.n * np.diag(first.inverse)[columns])[:, None]
-    partial = first.inverse[columns] * (sample.n / units)
-    start = (first.slopes[:, columns].T.toarray() / market.scale / units).reshape(lags, -1, coins)
-    sandwich = Sandwich(np.pad(start / market.sizes[:-1], ((0, 0), (0, 0), (0, 1))))
-    scores = np.zeros((1 + len(signs), len(columns), coins + 1))
-    slope, weigher = np.zeros(scores.shape[1:]), Weigher(coins + 1)
-    # In part of the rows an instrument may say little of its source, so the slope is no variance.
-    partial_rows = isinstance(first, RaggedFit) and sample.n < 10 * SHORT
-    squares = np.zeros_like(slope)
-    for place, x, residuals in first.pieces(ROWS_AT_ONCE):
-        news = (partial @ x).reshape(lags, len(sources), -1)
-        if sample.present is None:
-            errors, weights = weigher.weigh(market.split(residuals), None)
-        else:
-            present = np.pad(sample.targets[:, place], ((0, 1), (0, 0)), constant_values=True)
-            errors, weights = weigher.weigh(market.split(residuals, present[:-1]), present)
-            news[:, ~sample.sources[sources, place]] = 0
-        limit = LARGEST_SOURCE / np.sqrt(first.weights[place])
-        instrument = np.minimum(news, limit)
-        np.maximum(instrument, -limit, out=instrument)
-        past = x[: lags * coins].reshape(lags, coins, -1)[:, sources[0] : sources[-1] + 1]
-        flat = instrument.reshape(len(columns), -1)
-        slope += (instrument * past).reshape(flat.shape) @ weights.T
-        if partial_rows:
-            squares += flat**2 @ weights.T
-        scores[0] += flat @ errors.T
-        _add_flipped(scores[1:], flat, errors, signs[:, place])
+    columns = coins * np.arange(lags)[:, None] + sources
+    units = np.sqrt(sample.n * np.diag(first.inverse)[columns])[..., None]
+    start = first.slopes[:, columns.ravel()].T.toarray().reshape(lags, -1, coins)
+    start /= market.scale * units
+    fitted = np.pad(start / market.sizes[:-1], ((0, 0), (0, 0), (0, 1)))
+    sandwich, weigher = Sandwich(fitted), Weigher(coins + 1)
+    score, slope, squares, other_lags = np.zeros((4, *fitted.shape))
+    changes = np.zeros((len(signs), columns.size, coins + 1))
+    # In a few of the rows an instrument may say little of its source. The slope then understates
+    # the classical variance, which only matters in a short sample.
+    needs_squares = isinstance(first, RaggedFit) and sample.n < 10 * SHORT
+    for place, instrument, past, errors, weights in _pieces(first, columns, units, weigher):
+        score += instrument @ errors.T
+        slope += instrument * past @ weights.T
+        for a, b in permutations(range(lags), 2):  # zero on average, but not around a huge move
+            other_lags[a] += fitted[b] * (instrument[a] * past[b] @ weights.T)
+        if needs_squares:
+            squares += instrument**2 @ weights.T
+        _add_flipped(changes, instrument.reshape(columns.size, -1), errors, signs[:, place])
         if robust:
-            sandwich.add(instrument, errors, news, weights)
+            sandwich.add(instrument, errors, past, weights)
         else:
             sandwich.add(instrument, np.sqrt(weights))
-    scores[1:] += scores[0]
-    slope = (slope * units).reshape(lags, -1, coins + 1)
     if isinstance(first, RaggedFit):  # an untested pair gets harmless numbers until it is blanked
         untested = np.pad(~first.tested[sources], ((0, 0), (0, 1)))
         slope[:, untested], sandwich.total[..., untested] = 1, np.eye(lags)[..., None]
-    dispersion = weigher.squares / weigher.steps + (sandwich.fitted**2).sum(axis=0)
+    dispersion = weigher.squares / weigher.steps + (fitted**2).sum(axis=0)
     if robust:
-        meat = moderated(sandwich.total, np.maximum(np.abs(slope), squares.reshape(slope.shape)) * dispersion, sample.n)
+        meat = moderated(sandwich.total, np.maximum(np.abs(slope), squares) * dispersion, sample.n)
     else:
         meat = sandwich.total * dispersion
     gain = market.sizes / (slope * (1 - weigher.clipped / weigher.steps))
@@ -208,8 +197,34 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
         gain[..., :-1] *= first.own_gain[sources]
     freedom = first.df / weigher.steps[:-1]
     meat *= gain * gain[:, None] / np.r_[freedom, freedom.mean()]
-    moves = scores.reshape(-1, *gain.shape) * gain
-    return Step(sources, units.reshape(lags, -1, 1), start, moves[0], meat, moves[1:])
+    null_moves = changes.reshape(-1, *gain.shape)
+    null_moves += score
+    null_moves *= gain
+    return Step(sources, units, start, (score + other_lags) * gain, meat, null_moves)
+
+
+def _pieces(
+    first: FirstFit, columns: np.ndarray, units: np.ndarray, weigher: Weigher
+) -> Iterator[tuple[slice, np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
+    """Stretches of the rows, with instruments, regressors, weighted residuals and weights.
+
+    A regressor's instrument is its news: the part that the other regressors do not explain.
+    """
+    sample, market = first.sample, first.market
+    partial = first.inverse[columns] * (sample.n / units)
+    for place, x, residuals in first.pieces(ROWS_AT_ONCE):
+        news = partial @ x
+        if sample.present is None:
+            errors, weights = weigher.weigh(market.split(residuals), None)
+        else:
+            present = np.pad(sample.targets[:, place], ((0, 1), (0, 0)), constant_values=True)
+            errors, weights = weigher.weigh(market.split(residuals, present[:-1]), present)
+            news[:, ~sample.sources[columns[0], place]] = 0
+        limit = LARGEST_SOURCE / np.sqrt(first.weights[place])
+        np.maximum(np.minimum(news, limit, out=news), -limit, out=news)
+        past = x[columns]
+        past *= units
+        yield place, news, past, errors, weights
 
 
 def _add_flipped(

@@ -14,7 +14,7 @@ from scipy.special import ndtr, stdtrit
 from lagnet.errors import MOST_SIMULATED, InputError, check_count
 from lagnet.panel.recursions import propagate
 from lagnet.regression.dependence import DEPENDENT
-from lagnet.regression.moments import Moments, lagged_moments
+from lagnet.regression.moments import Moments, lagged_moments, pooled
 from lagnet.var.fit import VarFit
 from lagnet.var.spells import DRIFTING
 from lagnet.var.structural.responses import largest_root
@@ -53,7 +53,7 @@ def resample(fit: VarFit, draws: int, seed: int, block: int) -> tuple[np.ndarray
     together = max(1, VALUES_AT_ONCE // (STRETCH * width))
     slopes, sigmas = [], []
     for start in range(0, draws, together):
-        moments = reduce(_pooled, _stretches(fit, firsts[start : start + together].T, block))
+        moments = reduce(pooled, _stretches(fit, firsts[start : start + together].T, block))
         moments = moments if "c" in fit.trend else moments.about_zero()
         usable = regular(moments.xx)
         solved = np.linalg.solve(moments.xx[usable], moments.xy[usable])
@@ -77,7 +77,8 @@ def unbiased(
     shift = mean - _less(fit.coefficients, mean - fit.coefficients)
     slopes = np.array([_less(draw, shift) for draw in slopes]) if stable else slopes - shift
     stretch = np.linalg.solve(sigmas.mean(axis=0), fit.sigma.to_numpy())
-    return slopes, stretch.T @ sigmas @ stretch
+    usable = regular(sigmas := stretch.T @ sigmas @ stretch)
+    return slopes[usable], sigmas[usable]
 
 
 def spread_out(
@@ -126,21 +127,6 @@ def _stretches(fit: VarFit, firsts: np.ndarray, block: int) -> Iterator[Moments]
         state, reached = series[len(times) - lags :], rows[-1]
         values = series.swapaxes(0, 1)
         yield lagged_moments(replace(sample, values=values, rows=places, exog=sample.exog[times]))
-
-
-def _pooled(a: Moments, b: Moments) -> Moments:
-    """The moments of two sets of rows together."""
-    n = a.n + b.n
-    x, y = (b.x_mean - a.x_mean)[..., None], (b.y_mean - a.y_mean)[..., None]
-    weight = a.n * b.n / n
-    return Moments(
-        a.xx + b.xx + weight * x * x.mT,
-        a.xy + b.xy + weight * x * y.mT,
-        a.yy + b.yy + weight * y * y.mT,
-        a.x_mean + x[..., 0] * b.n / n,
-        a.y_mean + y[..., 0] * b.n / n,
-        n,
-    )
 
 
 def regular(grams: np.ndarray) -> np.ndarray:
