@@ -1,6 +1,7 @@
 """P-values, and their adjustment for the number of pairs that are tested."""
 
 import numpy as np
+import scipy
 from scipy import special
 
 
@@ -10,19 +11,18 @@ def p_values(t_values: np.ndarray, df: float | np.ndarray = np.inf) -> np.ndarra
     return 2 * (special.ndtr(size) if np.isinf(df).all() else special.stdtr(df, size))
 
 
-def q_values(p: np.ndarray, wanted: np.ndarray | bool = True) -> np.ndarray:
+def q_values(p: np.ndarray, up_to: float = 1) -> np.ndarray:
     """Benjamini-Hochberg adjusted p-values. Cross-coin pairs and own lags are separate families.
 
-    An untested pair, whose p-value is NaN, belongs to neither. Only the `wanted` pairs get a value,
-    which is much faster when they are few.
+    An untested pair, whose p-value is NaN, belongs to neither. Values above `up_to` may be too
+    high, since only the p-values up to it are sorted.
     """
-    q = np.full_like(p, np.nan)
     own, tested = np.eye(len(p), dtype=bool), ~np.isnan(p)
+    q = np.where(tested, 1.0, np.nan)
     for family in own & tested, ~own & tested:
-        ordered = np.sort(p[family])
-        rates = ordered * (len(ordered) / np.arange(1, len(ordered) + 1))
-        least = np.minimum.accumulate(rates[::-1])[::-1]
-        q[family & wanted] = least[np.searchsorted(ordered, p[family & wanted])]
+        if count := np.count_nonzero(small := family & (p <= up_to)):
+            adjusted = scipy.stats.false_discovery_control(p[small])
+            q[small] = np.minimum(adjusted * (np.count_nonzero(family) / count), 1)
     return q
 
 

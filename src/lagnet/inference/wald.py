@@ -33,7 +33,7 @@ class Estimate:
         p = np.where(np.isnan(self.t_values), np.nan, 1.0)
         df = np.broadcast_to(self.df, p.shape)[near]
         p[near] = p_values(self.t_values[near], df)
-        return q_values(p, near) <= level
+        return q_values(p, level) <= level
 
     def only(self, tested: np.ndarray, observations: np.ndarray) -> "Estimate":
         """The same with the other pairs untested."""

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from lagnet.errors import InputError, listing
+from lagnet.errors import InputError
 from lagnet.market.screening.kinds import check_returns
 from lagnet.panel.grid import steps
-from lagnet.panel.validation import as_panel
+from lagnet.panel.validation import as_panel, check_finite
 from lagnet.panel.windows import Shift
 from lagnet.regression.volatility import VolatilityForecast
 
@@ -15,10 +15,7 @@ FEWEST_RETURNS = 50  # of a series, for any estimate of its own
 
 def checked_returns(returns: pd.DataFrame, what: str, check_kind: bool) -> pd.DataFrame:
     table = as_panel(returns, what)
-    if (infinite := np.isinf(table.to_numpy()).any(axis=0)).any():
-        raise InputError(
-            f"Infinite values in {listing(table.columns[infinite])}: mark them missing with NaN."
-        )
+    check_finite(table.to_numpy(), table.columns)
     if check_kind:
         check_returns(table)
     return table

@@ -92,7 +92,7 @@ def calendar(times: pd.DatetimeIndex) -> pd.DataFrame:
         offset = np.timedelta64(3 if unit == "W" else 0, "D")  # NumPy's weeks start on Thursday
         first, last = (instants[[0, -1]] + offset).astype(f"M8[{unit}]")
         starts = (
-            np.arange(first, last + np.timedelta64(2, unit)).astype(instants.dtype) - offset
+            np.arange(first, last + np.array(2, f"m8[{unit}]")).astype(instants.dtype) - offset
         ).view(np.int64)
         rows = np.diff(np.searchsorted(ticks, starts))
         np.subtract(ticks, starts[:-1].repeat(rows), out=row)

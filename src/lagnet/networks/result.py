@@ -126,7 +126,7 @@ class Network(Result):
         table = pd.DataFrame({"source": self.names[sources], "target": self.names[targets]})
         for column in "coefficient", "std_error", "t_value", "p_value":
             table[column] = getattr(self, f"{column}s").to_numpy()[sources, targets]
-        table["q_value"] = q_values(self.p_values.to_numpy(), chosen)[sources, targets]
+        table["q_value"] = self.q_values.to_numpy()[sources, targets]
         return table.assign(observations=self.observations.to_numpy()[sources, targets])
 
     @property

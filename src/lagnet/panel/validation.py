@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
@@ -22,6 +23,14 @@ def as_panel(data: Any, what: str) -> pd.DataFrame:
         values = table.to_numpy(float, na_value=float("nan"))
         table = pd.DataFrame(values, table.index, table.columns, copy=False)
     return table if table.index.is_monotonic_increasing else table.sort_index()
+
+
+def check_finite(values: np.ndarray, names: pd.Index) -> None:
+    """Refuse infinite values in a table of time x series."""
+    if (infinite := np.isinf(values).any(axis=0)).any():
+        raise InputError(
+            f"Infinite values in {listing(names[infinite])}: mark them missing with NaN."
+        )
 
 
 def as_frame(data: Any, what: str) -> pd.DataFrame:

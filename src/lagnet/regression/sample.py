@@ -12,7 +12,7 @@ import pandas as pd
 from lagnet.errors import InputError, check_count, listing
 from lagnet.panel.blocks import costly_series
 from lagnet.panel.grid import steps
-from lagnet.panel.validation import as_frame, as_panel
+from lagnet.panel.validation import as_frame, as_panel, check_finite
 
 MOST_LAGS = 1000
 CHUNK_ROWS = 1024
@@ -171,9 +171,5 @@ def _numbers(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     with np.errstate(invalid="ignore"):
         complete = np.isfinite(values @ np.ones(values.shape[1]))
     few = complete.mean() > 0.95  # incomplete rows, which are then quicker to pick out
-    infinite = np.isinf(values[~complete] if few else values).any(axis=0)
-    if infinite.any():
-        raise InputError(
-            f"Infinite values in {listing(table.columns[infinite])}: mark them missing with NaN."
-        )
+    check_finite(values[~complete] if few else values, table.columns)
     return values, complete
