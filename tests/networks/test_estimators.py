@@ -148,6 +148,17 @@ def test_q_values_equal_scipy(returns):
     np.testing.assert_allclose(net.q_values.to_numpy()[cross], expected)
 
 
+@given(st.integers(0, 10_000), st.floats(0, 8), st.floats(0, 2))
+def test_listed_edges_have_the_q_values_of_the_whole_table(seed, threshold, effect):
+    noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(80, 6)))
+    noise[1] += effect * noise[0].shift(fill_value=0)
+    noise.iloc[:40, 2] = np.nan
+    net = lagnet.network(noise, "correlation", threshold=threshold)
+    edges = net.edges(own_lags=True)
+    expected = net.q_values.to_numpy()[edges.source, edges.target]
+    np.testing.assert_allclose(edges.q_value, expected)
+
+
 @pytest.mark.parametrize("method", PAPER)
 @pytest.mark.parametrize(
     ("spoil", "message"),

@@ -14,13 +14,13 @@ def p_values(t_values: np.ndarray, df: float | np.ndarray = np.inf) -> np.ndarra
 def q_values(p: np.ndarray, up_to: float = 1) -> np.ndarray:
     """Benjamini-Hochberg adjusted p-values. Cross-coin pairs and own lags are separate families.
 
-    An untested pair, whose p-value is NaN, belongs to neither. Values above `up_to` may be too
-    high, since only the p-values up to it are sorted.
+    An untested pair, whose p-value is NaN, belongs to neither. A cross-coin value above `up_to` may
+    be too high, since only the p-values up to it are sorted.
     """
     own, tested = np.eye(len(p), dtype=bool), ~np.isnan(p)
     q = np.where(tested, 1.0, np.nan)
     for family in own & tested, ~own & tested:
-        if count := np.count_nonzero(small := family & (p <= up_to)):
+        if count := np.count_nonzero(small := family & (own | (p <= up_to))):
             adjusted = scipy.stats.false_discovery_control(p[small])
             q[small] = np.minimum(adjusted * (np.count_nonzero(family) / count), 1)
     return q

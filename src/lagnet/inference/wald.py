@@ -28,12 +28,18 @@ class Estimate:
 
     def discoveries(self, level: float) -> np.ndarray:
         """The pairs that are edges at this false discovery rate."""
-        # The others' p-values are above the level, so they need not be computed.
-        near = np.abs(self.t_values) >= -special.ndtri(level / 2) - 1e-9
+        return self.q_values(level) <= level
+
+    def q_values(self, up_to: float) -> np.ndarray:
+        """Exact for own lags and up to `up_to`, which spares the p-values that are above it."""
+        near = np.abs(self.t_values) >= -special.ndtri(up_to / 2) * (1 - 1e-6)
+        np.fill_diagonal(near, True)
         p = np.where(np.isnan(self.t_values), np.nan, 1.0)
-        df = np.broadcast_to(self.df, p.shape)[near]
-        p[near] = p_values(self.t_values[near], df)
-        return q_values(p, level) <= level
+        p[near] = self.p_values(near)
+        return q_values(p, up_to)
+
+    def p_values(self, pairs: np.ndarray | tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        return p_values(self.t_values[pairs], np.broadcast_to(self.df, self.t_values.shape)[pairs])
 
     def only(self, tested: np.ndarray, observations: np.ndarray) -> "Estimate":
         """The same with the other pairs untested."""

@@ -124,9 +124,12 @@ class Network(Result):
         order = np.argsort(-np.abs(self.estimate.t_values[sources, targets]), kind="stable")
         sources, targets = sources[order], targets[order]
         table = pd.DataFrame({"source": self.names[sources], "target": self.names[targets]})
-        for column in "coefficient", "std_error", "t_value", "p_value":
+        for column in "coefficient", "std_error", "t_value":
             table[column] = getattr(self, f"{column}s").to_numpy()[sources, targets]
-        table["q_value"] = self.q_values.to_numpy()[sources, targets]
+        table["p_value"] = p = self.estimate.p_values((sources, targets))
+        between = p[sources != targets]  # the weakest has at least this rank, which bounds its q
+        highest = between.max(initial=1e-30) * chosen.size / max(len(between), 1)
+        table["q_value"] = self.estimate.q_values(min(highest, 1))[sources, targets]
         return table.assign(observations=self.observations.to_numpy()[sources, targets])
 
     @property

@@ -49,16 +49,17 @@ class Selection:
         active, sources, rss = targets, targets[:, None], total.copy()
         found: dict[int, list[int]] = {}
         entering = self.columns([0])[:, None] + np.outer(self.columns([0]) < self.size, targets)
-        basis = np.empty((len(targets), 0, score.shape[1]))
+        space, depth = np.empty((len(entering) + lags * self.most, *score.shape)), 0
         while len(active):
             each = np.arange(len(active))
             for columns in entering:  # one more row of each target's Cholesky factor
                 row = self._products(active, columns)
                 least = DEPENDENT * row[each, columns]
+                basis = space[:depth, : len(active)].swapaxes(0, 1)
                 row -= (basis[each, None, :, columns] @ basis)[:, 0]
                 scale = np.sqrt(np.where(row[each, columns] > least, row[each, columns], np.inf))
                 row /= scale[:, None]
-                basis = np.concatenate([basis, row[:, None]], axis=1)
+                space[depth, : len(active)], depth = row, depth + 1
                 explained = score[each, columns] / scale
                 score -= explained[:, None] * row
                 rss -= explained**2
@@ -72,7 +73,9 @@ class Selection:
             more &= rss >= DEPENDENT * total
             found |= {chosen[0]: chosen for chosen in sources[~more].tolist()}
             sources, gram = np.column_stack([sources, best])[more], gram[:, :, more]
-            active, score, rss, total, basis = (a[more] for a in (active, score, rss, total, basis))
+            active, score, rss, total = (a[more] for a in (active, score, rss, total))
+            if not more.all():
+                space[:depth, : len(active)] = space[:depth, each[more]]
             entering = np.arange(0, self.size, coins)[:, None] + best[more]
         return [found[target] for target in targets]
 
