@@ -121,7 +121,10 @@ def save_figure(figure: Figure, pdf: Path, png: Path, simulated: bool) -> None:
         engine.execute(figure)
         figure.set_layout_engine(None)
     figure.savefig(png, metadata={"Software": None})
-    figure.savefig(pdf, metadata={"CreationDate": None, "Creator": None, "Producer": None})
+    drawn = BytesIO()  # matplotlib's own writing hides a full disk behind another error
+    unstamped = {"CreationDate": None, "Creator": None, "Producer": None}
+    figure.savefig(drawn, format="pdf", metadata=unstamped)
+    pdf.write_bytes(drawn.getvalue())
 
 
 def label_logs_plainly(figure: Figure) -> None:
