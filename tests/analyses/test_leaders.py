@@ -84,3 +84,11 @@ def test_the_target_builds_from_a_users_files(tmp_path):
     np.testing.assert_allclose(delays.traded, 24 * np.arange(8, 0, -1))
     expected = lagnet.market_delay(lagnet.screen(prices).sample).table
     np.testing.assert_allclose(delays.t_value, expected.t_value, rtol=1e-5)
+
+
+def test_a_wide_panel_is_forecast_on_a_choice_that_ignores_the_columns_order(monkeypatch):
+    monkeypatch.setattr(analysis, "MOST_FORECAST", 5)
+    returns = lagnet.log_returns(simulate_market(9, 1000).prices)
+    found, reversed_order = run(returns), analysis.forecast_test(returns.iloc[:, ::-1])
+    assert {*found.forecast.forecaster.series.index} == {*reversed_order.forecaster.series.index}
+    assert "a random 5 of the coins" in findings(found).tables["leaders_scores"].caption

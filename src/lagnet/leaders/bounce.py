@@ -27,6 +27,7 @@ from lagnet.leaders.market import (
 from lagnet.networks.estimate import network as estimate_network
 from lagnet.networks.metrics.degrees import cross
 from lagnet.networks.result import Network
+from lagnet.progress import Progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -200,7 +201,7 @@ def bounce_null(
         raise InputError(f"returns lacks series of the network: {listing(absent)}.")
     markets = NoisyMarkets(returns[network.names], weighted=network.method == "weighted_var")
     counts, shifts = [], np.zeros(network.selected.shape)
-    for replicate in range(replicates):
+    for replicate in Progress(range(replicates), "Noisy null markets"):
         t_values = estimate_like(network, markets.draw(seed, replicate), exog).estimate.t_values
         counts.append(cross(_chosen(network, t_values)).sum())
         shifts += or_zero(t_values) / replicates

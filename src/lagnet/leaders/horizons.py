@@ -18,6 +18,7 @@ from lagnet.market.screening.bars import INTERVAL, resample
 from lagnet.networks.estimate import network
 from lagnet.networks.result import Network
 from lagnet.panel.grid import bar_length, spacing, step_name
+from lagnet.progress import Progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -128,7 +129,7 @@ def horizons_of_returns(
     check_level(level)
     returns = checked_returns(returns, "returns", check_kind=False)
     rows, networks, delays, left_out = {}, {}, {}, {}
-    for bar, is_own in _bars(returns.index, bars).items():
+    for bar, is_own in Progress(_bars(returns.index, bars).items(), "Bar lengths"):
         longer = returns if is_own else resample(returns, bar, prices=False)
         try:
             if returns.shape[1] > 2:  # a pair has edges, but no market

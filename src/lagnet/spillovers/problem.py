@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lagnet.errors import InputError, listing
+from lagnet.progress import Progress
 from lagnet.regression.sample import Sample
 from lagnet.spillovers.decomposition import Decomposition, Measures
 from lagnet.spillovers.model import SECOND, Fit, Model
@@ -99,6 +100,7 @@ class Problem:
         absent = np.ones(count, bool)
         penalties, edges = np.full((count, width), np.nan), np.zeros((count, width), np.int8)
         together = max(1, CACHED // (self.decomposition.horizon * width**2))
+        fits = Progress(fits, "Fits", count)
         numbered = ((place, fit) for place, fit in enumerate(fits) if fit is not None)
         for batch in _batches(numbered, min(together, 256)):
             places = [place for place, _ in batch]

@@ -11,6 +11,7 @@ from scipy.special import stdtrit
 
 from lagnet.errors import InputError, LeftOut
 from lagnet.inference.multiple_testing import exceedance
+from lagnet.progress import Progress
 from lagnet.spillovers.decomposition import Measures
 from lagnet.spillovers.model import CALL, PASS, SECOND
 from lagnet.spillovers.penalised import Penalised
@@ -110,7 +111,8 @@ class Bootstrap:
         `repeats` says that a replicate may hold a row several times.
         """
         (windows, count), drawn = self.plan(), []
-        for k in windows[:1] if isinstance(self.problem.model, TimeVarying) else windows:
+        windows = windows[:1] if isinstance(self.problem.model, TimeVarying) else windows
+        for k in Progress(windows, "Windows"):
             part = _part(self.problem, k)
             if repeats and isinstance(part.model, Penalised):
                 # Repeated rows would lie in several folds, so the penalties are not chosen again.
@@ -119,7 +121,7 @@ class Bootstrap:
             together = max(1, CACHED // (size * len(part.sample.names) ** 2))
             values = []
             try:
-                for done in range(0, count, together):
+                for done in Progress(range(0, count, together), "Replicates"):
                     number = min(together, count - done)
                     fits = chain.from_iterable(islice(paths, number))
                     values.append(statistics(part.estimate(fits, number * size).measures))

@@ -13,6 +13,7 @@ from lagnet.market.weights import Weights, market_weights
 from lagnet.panel.grid import steps
 from lagnet.panel.validation import as_panel
 from lagnet.panel.windows import Shift
+from lagnet.progress import Progress
 from lagnet.regression.moments import Moments, lagged_moments, pooled
 from lagnet.regression.sample import Sample
 
@@ -81,7 +82,7 @@ def walk_forward(
     forecasts = {name: np.full((len(targets) - edges[0], len(shares)), np.nan) for name in MODELS}
     typical, losses = np.zeros(features.shape[1]), np.zeros((len(PENALTIES), len(targets)))
     moments, trained = None, first
-    for (start, stop), cut in zip(pairwise(edges), cuts, strict=True):
+    for (start, stop), cut in zip(pairwise(edges), Progress(cuts, "Blocks"), strict=True):
         for begin in range(trained, cut, stop - start):
             piece = slice(begin, min(begin + stop - start, cut))
             typical = _or(problem.features.iloc[piece].mean().to_numpy(float), typical)
@@ -110,7 +111,7 @@ def walk_forward(
             blocks = [  # each is given the block before it as its past
                 fit(targets.iloc[:cut])(targets.iloc[past:stop]).iloc[start - past :]
                 for past, start, stop, cut in zip(
-                    edges, edges[1:], edges[2:], cuts[1:], strict=False
+                    Progress(edges[:-2], "Blocks"), edges[1:], edges[2:], cuts[1:], strict=False
                 )
             ]
             tables[name] = pd.concat(blocks).where(tables["zero"].notna())

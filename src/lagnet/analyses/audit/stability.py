@@ -14,6 +14,7 @@ from lagnet.inference.rank_correlation import spearman
 from lagnet.inference.wald import Estimate
 from lagnet.networks.estimators.var import var
 from lagnet.networks.metrics.degrees import cross, gini, ratio
+from lagnet.progress import Progress
 from lagnet.regression.moments import lagged_moments
 from lagnet.regression.sample import Sample
 from lagnet.var.fit import fit_sample
@@ -44,7 +45,7 @@ def stability(
     base = np.abs(whole["classical"].t_values) > threshold
     rows = {"As reported": summary(whole, threshold, level, base, capitalisation)}
     halves, deeper = [], None
-    for name, variant in variants(sample).items():
+    for name, variant in Progress(variants(sample).items(), "Variants"):
         with suppress(InputError):
             if is_roomy(variant):
                 tests = both_tests(variant)
@@ -67,7 +68,9 @@ def stability(
             rolling = rolling_degrees(sample, window, threshold)
     with suppress(InputError):
         markets = shuffle_within_days(sample, seed, range(settings.shuffles))
-        shuffled = false_edge_rates(markets, threshold).mean()
+        shuffled = false_edge_rates(
+            Progress(markets, "Shuffles", settings.shuffles), threshold
+        ).mean()
     fit = fit_sample(sample)
     return Stability(
         pd.DataFrame.from_dict(rows, orient="index"),
@@ -158,7 +161,7 @@ def rolling_degrees(sample: Sample, window: int, threshold: float) -> dict[str, 
         )
     ends = np.unique(np.linspace(window, sample.n, WINDOWS).round().astype(int))
     degrees: dict[str, list[np.ndarray]] = {"classical": [], "robust": []}
-    for end in ends:
+    for end in Progress(ends, "Windows"):
         for errors, found in both_tests(sample.subset(slice(end - window, end))).items():
             degrees[errors].append(cross(np.abs(found.t_values) > threshold).sum(axis=1))
     times = sample.index[sample.rows[ends - 1]]

@@ -9,6 +9,7 @@ from lagnet.analyses.estimators.settings import EstimatorSettings
 from lagnet.networks.estimate import network
 from lagnet.networks.registry import METHODS, PAPER_METHODS
 from lagnet.networks.result import Network
+from lagnet.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,7 @@ def run(
         }
         networks = {
             method: network(returns, method, lags=lags, exog=controls, check_kind=False)
-            for method in METHODS
-            if method not in PAPER_METHODS[1:]
+            for method in Progress([m for m in METHODS if m not in PAPER_METHODS[1:]], "Estimators")
         }
     discoveries = {method: len(net.edges()) for method, net in networks.items()}
     steps, coins = noise.shape

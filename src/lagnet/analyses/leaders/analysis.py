@@ -26,6 +26,8 @@ from lagnet.panel.grid import step_name
 
 T = TypeVar("T")
 
+MOST_FORECAST = 500  # coins, since the lasso's time grows with their cube
+
 
 @dataclass(frozen=True)
 class ForecastTest:
@@ -34,6 +36,7 @@ class ForecastTest:
     forecaster: Forecaster
     scores: pd.DataFrame  # by model, as `score_forecasts` gives them
     gains: pd.DataFrame
+    drawn: bool  # whether the coins are a random choice from a wider panel
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ def run(
         part(lambda: [delay_of(first), delay_of(later)]),
         halves,
         around_split,
-        part(lambda: forecast_test(complete)),
+        part(lambda: forecast_test(complete, seed)),
         part(lambda: entropy_and_bounce(complete, threshold, settings.replicates, seed)),
         market.frictions if market and step_name(returns.index) == "hour" else None,
         settings,
@@ -113,15 +116,17 @@ def run(
     return found
 
 
-def forecast_test(complete: pd.DataFrame) -> ForecastTest:
+def forecast_test(complete: pd.DataFrame, seed: int = 0) -> ForecastTest:
     """The rivals are VARs, so a fair test is on the coins that are there throughout."""
+    chosen = np.random.default_rng(seed).permutation(complete.columns.argsort())[:MOST_FORECAST]
+    drawn, complete = len(chosen) < complete.shape[1], complete.iloc[:, np.sort(chosen)]
     first, later = complete.iloc[: len(complete) // 2], complete.iloc[len(complete) // 2 :]
     forecaster = fit_forecast(first, check_kind=False)
     first, later = first[long_enough(first)], later[long_enough(first)]
     made = forecaster.predict(later)
     scores = {"leaders": score_forecasts(later, made)}
     scores |= {name: score_forecasts(later, table) for name, table in rival_forecasts(first, later)}
-    return ForecastTest(forecaster, pd.DataFrame(scores).T, gains(later, made))
+    return ForecastTest(forecaster, pd.DataFrame(scores).T, gains(later, made), drawn)
 
 
 def _around(returns: pd.DataFrame, split: str, level: float) -> Replication:

@@ -96,7 +96,7 @@ def findings(found: Leaders) -> Findings:
         tables["leaders_changes"] = _changes(compared)
     if isinstance(found.forecast, ForecastTest):
         numbers |= _forecast(found.forecast)
-        tables["leaders_scores"] = _scores(found.forecast.scores)
+        tables["leaders_scores"] = _scores(found.forecast)
     if isinstance(found.entropy, pd.DataFrame):
         numbers |= _entropy(found.entropy) | {"entropy_replicates": found.settings.replicates}
         tables["leaders_entropy"] = _entropy_table(found.entropy, found.settings.replicates)
@@ -272,17 +272,18 @@ def _changes(compared: dict[str, Replication]) -> Table:
     return Table(table, "The effects that changed most clearly between periods.", most_rows=8)
 
 
-def _scores(scores: pd.DataFrame) -> Table:
-    table = scores.reindex([*MODELS])
+def _scores(test: ForecastTest) -> Table:
+    table = test.scores.reindex([*MODELS])
+    some = f"a random {len(test.forecaster.series)} of " * test.drawn
     table.loc["zero", ["weighted_r2", "r2"]] = 0
     table[["weighted_r2", "r2"]] *= 100
     return Table(
         table.rename(index=MODELS, columns=SCORES).reset_index(names="Model"),
-        "Forecasts of the coins without long gaps, fitted on the first half and scored on the "
-        "second. The correlation is across "
-        "coins, averaged over time. R² is against zero, and the weights are inverse forecast "
-        "variances. The lasso and ridge choose one penalty on the last quarter of the first half. "
-        "The fees, in basis points of the value traded, use up a long-short portfolio's gains.",
+        f"Forecasts of {some}the coins without long gaps, fitted on the first half and scored on "
+        "the second. The correlation is across coins, averaged over time. R² is against zero, and "
+        "the weights are inverse forecast variances. The lasso and ridge choose one penalty on the "
+        "last quarter of the first half. The fees, in basis points of the value traded, use up a "
+        "long-short portfolio's gains.",
         {title: 2 if "fee" in key else 3 for key, title in SCORES.items()},
     )
 

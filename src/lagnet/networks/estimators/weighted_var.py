@@ -18,6 +18,7 @@ from lagnet.networks.estimators.market_noise import market_error
 from lagnet.networks.estimators.ragged_fit import RaggedFit, ragged_fit
 from lagnet.networks.estimators.sparse_fit import FirstFit, first_fit, parameters
 from lagnet.networks.estimators.var import var
+from lagnet.progress import Progress
 from lagnet.regression.ragged import count_true
 from lagnet.regression.robust import SHORT, Sandwich, moderated
 from lagnet.regression.sample import Sample
@@ -27,7 +28,7 @@ from lagnet.regression.volatility import VolatilityForecast
 # multiples of its forecast size, as in Huber's estimator.
 LARGEST_SOURCE, LARGEST_RESIDUAL = 10.0, 3.0
 EFFECTS_AT_ONCE = 1_000_000
-NULL_EFFECTS_AT_ONCE = 8_000_000
+NULL_EFFECTS_AT_ONCE, FEWEST_NULLS = 8_000_000, 10  # null markets share one pass over the data
 ROWS_AT_ONCE = 512
 
 
@@ -93,7 +94,7 @@ def weighted_null(sample: Sample, errors: str, seed: int, replicates: range) -> 
         return
     first = _first_fit(sample)
     own = np.arange(len(sample.names))
-    together = max(1, NULL_EFFECTS_AT_ONCE // (sample.lags * len(own) ** 2))
+    together = max(FEWEST_NULLS, NULL_EFFECTS_AT_ONCE // (sample.lags * len(own) ** 2))
     for start in range(0, len(replicates), together):
         numbers = replicates[start : start + together]
         signs = np.array([random_signs(sample, seed, number)[sample.rows] for number in numbers])
@@ -154,7 +155,7 @@ def _steps(first: FirstFit, errors: str, signs: np.ndarray | None = None) -> Ite
     coins = len(first.sample.names)
     together = max(1, EFFECTS_AT_ONCE // (coins * first.sample.lags))
     signs = np.empty((0, first.sample.n)) if signs is None else signs
-    for start in range(0, coins, together):
+    for start in Progress(range(0, coins, together), "Sources"):
         yield _step(first, np.arange(coins)[start : start + together], errors == "robust", signs)
 
 
