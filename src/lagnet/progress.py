@@ -22,6 +22,6 @@ class Progress(tqdm):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         pause = {"delay": 3, "mininterval": 1}
-        if not sys.stderr.isatty():  # a log cannot redraw a line, so it gets few
-            pause = {"delay": 20, "mininterval": 20}
+        if not sys.stderr.isatty():  # a log cannot redraw or stack lines, so it gets few
+            pause = {"delay": 20, "mininterval": 20, "position": 0}
         super().__init__(*arguments, **pause | {"leave": False} | options)
