@@ -17,6 +17,7 @@ from lagnet.trawl.shapes import SHAPES, Shape, overlap, overlaps
 
 MOST_JOINT_SERIES = 12
 PAIRS_AT_ONCE = 14  # which keeps the work in cache
+SAME_MISFIT = 1e-13
 MOST_PULL = 0.25  # caps the correlation's weight, so that a misfit spares the autocorrelations
 
 
@@ -181,7 +182,12 @@ def _match(family: type[Shape], acf: np.ndarray) -> np.ndarray:
     """Least squares on the autocorrelations, from the best point of a fixed grid."""
     points, curves = _grid(family, len(acf))
     start = points[((curves - acf) ** 2).sum(axis=1).argmin()]
-    return _descend(lambda trials: _curves(family, trials, len(acf)) - acf, start, family.bounds)
+    point = _descend(lambda trials: _curves(family, trials, len(acf)) - acf, start, family.bounds)
+    # A part that dies within one step fits as well at any higher rate, so rounding would decide
+    # where the descent stops. Such a coordinate goes to its upper bound.
+    ends = np.where(np.eye(len(point), dtype=bool), np.transpose(family.bounds)[1], point)
+    costs = ((_curves(family, np.vstack([point, ends]), len(acf)) - acf) ** 2).sum(axis=1)
+    return ends[costs[1:].argmin()] if costs[1:].min() <= costs[0] + SAME_MISFIT else point
 
 
 def _descend(
