@@ -232,3 +232,11 @@ def test_messages_are_binned_only_where_the_file_reaches(tmp_path):
         file.write_text(text)
         with pytest.raises(InputError, match="not a LOBSTER message file"):
             count_messages(file)
+
+
+def test_a_rate_that_the_counts_cannot_show_is_not_left_to_rounding():
+    truth = TrawlModel((DoubleExponential(0.02, 0.04, 30),), 0.0, np.ones(1), np.array([7.0]))
+    paths = (pd.DataFrame(truth.simulate(3000, seed)) for seed in range(30))
+    rates = np.array([fit_trawl(path, "double_exp").model.shapes[0].fast for path in paths])
+    assert (rates > 20).any()
+    assert rates[rates > 20] == pytest.approx(30, rel=1e-12)
