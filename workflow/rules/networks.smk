@@ -55,6 +55,7 @@ rule further_network:
         "results/<study>/logs/network.{method}.tsv"
     wildcard_constraints:
         method="|".join(FURTHER_METHODS) or "none",
+    priority: 1  # the longest of the stage's jobs
     params:
         settings=settings("networks.lags", "networks.controls", "networks.full_files"),
         raw=checksums(STUDY[NetworkSettings].controls),

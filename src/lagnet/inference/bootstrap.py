@@ -10,7 +10,7 @@ from lagnet.panel.recursions import propagate
 from lagnet.regression.moments import lagged_moments
 from lagnet.regression.own_lags import own_lags
 from lagnet.regression.ragged import centred, own_regressions, own_terms
-from lagnet.regression.sample import Sample
+from lagnet.regression.sample import Sample, pieces
 
 # Markets share one pass over time, up to so many series and so many values in all.
 SERIES_AT_ONCE, VALUES_AT_ONCE = 600, 30_000_000
@@ -43,23 +43,29 @@ def _rebuilt(
 ) -> Iterator[Sample]:
     values, residuals, coefficients = _autoregressions(sample)
     rows, (length, coins) = sample.rows, values.shape
-    errors, fixed = np.zeros((length, coins)), np.array(values, order="C")
-    errors[rows] = residuals.T
-    for lag, slopes in enumerate(coefficients, 1):  # leaves the constant and controls' part
-        fixed[rows] -= values[rows - lag] * slopes
-    fixed -= errors
+    parts = np.zeros((length, 2, coins))  # the errors, and the rest of each step's shock
+    errors, fixed = parts.swapaxes(0, 1)
+    fixed[:] = values
+    for place in reversed([*pieces(sample.n)]):  # so that the lags are still as observed
+        at = rows[place]
+        errors[at] = residuals.T[place]
+        past = sum(fixed[at - lag] * slopes for lag, slopes in enumerate(coefficients, 1))
+        fixed[at] -= past + errors[at]  # leaves the constant and the controls' part
+    del residuals
     together = max(1, min(SERIES_AT_ONCE // coins, VALUES_AT_ONCE // errors.size))
     for start in range(0, len(replicates), together):
         numbers = replicates[start : start + together]
-        series = np.empty((length, len(numbers), coins))
-        for k, number in enumerate(numbers):
-            if days is None:
-                np.multiply(errors, random_signs(sample, seed, number)[:, None], out=series[:, k])
-            else:
+        if days is None:
+            factors = np.ones((length, len(numbers), 2))
+            factors[..., 0] = np.transpose([random_signs(sample, seed, k) for k in numbers])
+            series = factors @ parts
+        else:
+            drawn = np.tile(np.arange(length)[:, None], len(numbers))
+            for k, number in enumerate(numbers):
                 rng = np.random.default_rng([seed, number])
-                series[:, k] = 0
-                series[rows, k] = errors[rows[np.argsort(days + rng.random(len(rows)))]]
-        series += fixed[:, None]
+                drawn[rows, k] = rows[np.argsort(days + rng.random(len(rows)))]
+            series = errors[drawn]
+            series += fixed[:, None]
         propagate(series.reshape(length, -1), np.tile(coefficients, len(numbers)), rows)
         if sample.present is not None:
             np.copyto(series, np.nan, where=~sample.present.T[:, None])

@@ -1,17 +1,20 @@
 """Spearman's rank correlation and its test."""
 
 import numpy as np
-import scipy  # whose `stats` is slow to load, and loads on first use
 from scipy import special
 
 
 def spearman(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
     """The rank correlation of the pairs with both values, and its two-sided p-value."""
     known = ~(np.isnan(x) | np.isnan(y))
-    rho, p = rank_correlation(
-        scipy.stats.rankdata(x[known]), scipy.stats.rankdata(y[known]), known.sum()
-    )
+    rho, p = rank_correlation(midranks(x[known]), midranks(y[known]), known.sum())
     return float(rho), float(p)
+
+
+def midranks(values: np.ndarray) -> np.ndarray:
+    """Ranks from 1, of which ties share their mean. It is several times faster than `rankdata`."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts - 1) / 2)[places]
 
 
 def rank_correlation(x: np.ndarray, y: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,7 @@ from lagnet.market.screening.kinds import check_returns
 from lagnet.panel.grid import steps
 from lagnet.panel.validation import as_panel, check_finite
 from lagnet.panel.windows import Shift
+from lagnet.regression.ragged import count_true
 from lagnet.regression.volatility import VolatilityForecast
 
 FEWEST_RETURNS = 50  # of a series, for any estimate of its own
@@ -23,7 +24,9 @@ def checked_returns(returns: pd.DataFrame, what: str, check_kind: bool) -> pd.Da
 
 def long_enough(returns: pd.DataFrame) -> pd.Index:
     """The series that vary and have enough returns to be estimated."""
-    return returns.columns[(returns.count() >= FEWEST_RETURNS) & (returns.max() > returns.min())]
+    values = returns.to_numpy(dtype=float)
+    varies = np.fmax.reduce(values, initial=-np.inf) > np.fmin.reduce(values, initial=np.inf)
+    return returns.columns[varies & (count_true(~np.isnan(values.T)) >= FEWEST_RETURNS)]
 
 
 def require_series(found: int, least: int, returns: pd.DataFrame, what: str) -> None:

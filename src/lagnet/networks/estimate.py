@@ -16,11 +16,10 @@ from lagnet.errors import (
 from lagnet.inference.multiple_testing import exceedance, largest_cross
 from lagnet.market.screening.kinds import check_returns
 from lagnet.networks.registry import METHODS
-from lagnet.networks.result import Network
+from lagnet.networks.result import THRESHOLD, Network
 from lagnet.panel.validation import as_panel
 from lagnet.regression.controls import check_controls
 
-THRESHOLD = 2.57  # the original paper's, for a two-sided test at 1%
 PROBE_ROWS = 32
 
 

@@ -75,7 +75,8 @@ def without_own_lags(returns: pd.DataFrame, shares: np.ndarray) -> pd.DataFrame:
     check_varies(squares, list(sample.names))
     slopes = (np.diag(moments.xy) - on_market * (shares @ moments.xy)) / squares
     values = np.array(sample.values)
-    values[sample.rows] -= (sample.values[sample.rows - 1] - moments.x_mean) * slopes
+    for series, mean, slope in zip(values.T, moments.x_mean, slopes, strict=True):
+        series[sample.rows] -= (series[sample.rows - 1] - mean) * slope
     return pd.DataFrame(values, sample.index, sample.names)
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
     from lagnet.leaders.replication import Replication
 
+THRESHOLD = 2.57  # the original paper's, for a two-sided test at 1%
+
 
 @dataclass(frozen=True, repr=False)
 class Network(Result):
@@ -64,9 +66,9 @@ class Network(Result):
     names: pd.Index
     estimate: Estimate
     selected: np.ndarray
-    control: str  # the rule that chose the edges: "fdr" or "fwer" at `level`, or "threshold"
-    level: float
-    threshold: float
+    control: str = "threshold"  # the rule that chose the edges. "fdr" and "fwer" are at `level`
+    level: float = 0.05
+    threshold: float = THRESHOLD
     # The returns' times and a few of their rows, by which `replicate` knows them again.
     times: pd.Index = field(default_factory=lambda: pd.RangeIndex(0))
     probe: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -128,7 +130,7 @@ class Network(Result):
             table[column] = getattr(self, f"{column}s").to_numpy()[sources, targets]
         table["p_value"] = p = self.estimate.p_values((sources, targets))
         between = p[sources != targets]  # the weakest has at least this rank, which bounds its q
-        highest = between.max(initial=1e-30) * chosen.size / max(len(between), 1)
+        highest = between.max(initial=1e-300) * chosen.size / max(len(between), 1)
         table["q_value"] = self.estimate.q_values(min(highest, 1))[sources, targets]
         return table.assign(observations=self.observations.to_numpy()[sources, targets])
 

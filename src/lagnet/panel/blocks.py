@@ -10,7 +10,9 @@ SPARE = 0.005  # the share of complete rows that further series may cost in any 
 
 def complete_rows(returns: pd.DataFrame) -> pd.DataFrame:
     """The table with each row blanked that lacks a series."""
-    return returns.where(returns.notna().all(axis=1), axis=0)
+    absent = returns.isna().to_numpy()
+    partial = absent.any(axis=1) & ~absent.all(axis=1)
+    return returns.mask(pd.Series(partial, returns.index), axis=0) if partial.any() else returns
 
 
 def costly_series(present: pd.DataFrame, keep: Collection[object] = ()) -> list[str]:

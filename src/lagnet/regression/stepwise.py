@@ -72,11 +72,14 @@ class Selection:
             more = gains[each, best] > self._needed(active, sources.shape[1] + 1) * rss
             more &= rss >= DEPENDENT * total
             found |= {chosen[0]: chosen for chosen in sources[~more].tolist()}
-            sources, gram = np.column_stack([sources, best])[more], gram[:, :, more]
-            active, score, rss, total = (a[more] for a in (active, score, rss, total))
-            if not more.all():
-                space[:depth, : len(active)] = space[:depth, each[more]]
-            entering = np.arange(0, self.size, coins)[:, None] + best[more]
+            # The last targets take the places of those that leave, so that few factors move.
+            stay = np.arange(np.count_nonzero(more))
+            vacant = np.flatnonzero(~more[stay])
+            stay[vacant] = each[more & (each >= len(stay))]
+            space[:depth, vacant] = space[:depth, stay[vacant]]
+            sources, gram = np.column_stack([sources, best])[stay], gram[:, :, stay]
+            active, score, rss, total = (a[stay] for a in (active, score, rss, total))
+            entering = np.arange(0, self.size, coins)[:, None] + best[stay]
         return [found[target] for target in targets]
 
     def _start(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -45,8 +45,9 @@ def shared_weights(errors: np.ndarray) -> np.ndarray | None:
     The forecast mixes a constant with earlier rows' mean square and squared mean. The weights have
     a geometric mean of 1, so weighted and unweighted criteria are likelihoods of the same data.
     """
-    scaled = errors / np.abs(errors).mean(axis=0)
-    size, market = (scaled**2).mean(axis=1), scaled.mean(axis=1) ** 2
+    units, count = np.array([1 / np.abs(own).mean() for own in errors.T]), errors.shape[1]
+    size = np.einsum("tj,tj,j->t", errors, errors, units**2 / count)
+    market = (errors @ (units / count)) ** 2
     recent = [_mean_so_far(size, half_life) for half_life in HALF_LIVES]
     known = np.column_stack([np.ones(len(size)), market, size, *recent])
     past = np.vstack([known.mean(axis=0), known[:-1]])

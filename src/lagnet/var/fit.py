@@ -314,9 +314,11 @@ def fit_sample(sample: Sample, trend: str = "c") -> VarFit:
 
 def prediction_errors(sample: Sample, moments: Moments, slopes: np.ndarray) -> np.ndarray:
     """A sample's errors under slopes that were fitted about the means of `moments`."""
-    errors = np.empty((sample.n, len(sample.names)))
+    errors = np.empty((sample.n, len(sample.names)), order="F")
     for place, x, y in sample.chunks():
-        errors[place] = y - moments.y_mean - (x - moments.x_mean) @ slopes
+        x -= moments.x_mean
+        y -= moments.y_mean
+        np.subtract(y, (slopes.T @ x.T).T, out=errors[place])
     return errors
 
 

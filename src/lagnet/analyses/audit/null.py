@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lagnet.analyses.networks.analysis import PAPER_ESTIMATORS
 from lagnet.analyses.returns.analysis import Capitalisations
 from lagnet.analyses.statistics.headline import Curve, headline
 from lagnet.inference.bootstrap import wild_bootstrap
 from lagnet.inference.multiple_testing import largest_cross
 from lagnet.inference.rank_correlation import spearman
 from lagnet.inference.wald import Estimate
-from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
-from lagnet.networks.estimators.var import var
 from lagnet.networks.metrics.degrees import cross, gini, ratio
 from lagnet.networks.registry import METHODS
 from lagnet.progress import Progress
@@ -88,8 +87,7 @@ def joined(batches: list[NullMarkets]) -> NullMarkets:
 def classical_estimates(sample: Sample) -> dict[str, Estimate]:
     """The paper's three, from one pass over the data."""
     moments = lagged_moments(sample)
-    methods = var, correlation, transfer_entropy
-    return {method.__name__: method(sample, "classical", moments) for method in methods}
+    return {name: fit(sample, "classical", moments) for name, fit in PAPER_ESTIMATORS.items()}
 
 
 def false_edge_rates(markets: Iterable[Sample], threshold: float) -> pd.DataFrame:

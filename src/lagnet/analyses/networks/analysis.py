@@ -9,11 +9,15 @@ import pandas as pd
 
 from lagnet.analyses.networks.settings import MOST_EDGES, NetworkSettings
 from lagnet.market.read import read_panel
-from lagnet.networks.estimate import network
-from lagnet.networks.registry import PAPER_METHODS
-from lagnet.networks.result import Network
+from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
+from lagnet.networks.estimators.var import var
+from lagnet.networks.registry import METHODS
+from lagnet.networks.result import THRESHOLD, Network
 from lagnet.panel.blocks import complete_rows
+from lagnet.regression.controls import check_controls
+from lagnet.regression.moments import lagged_moments
 
+PAPER_ESTIMATORS = {"var": var, "correlation": correlation, "transfer_entropy": transfer_entropy}
 TESTS = "std_errors", "t_values"
 
 
@@ -36,10 +40,19 @@ def run(
     returns: pd.DataFrame, method: str, lags: int = 1, controls: pd.DataFrame | None = None
 ) -> Estimates:
     """The original paper's methods get its classical test too. All use the same, complete rows."""
-    returns = complete_rows(returns)
-    kinds = ["classical", "robust"] if method in PAPER_METHODS else ["robust"]
-    options = {"lags": lags, "exog": controls, "control": "threshold", "check_kind": False}
-    return Estimates({errors: network(returns, method, errors, **options) for errors in kinds})  # type: ignore[arg-type]
+    sample = METHODS[method].sample(complete_rows(returns), lags, controls)
+    check_controls(sample)
+    if method in PAPER_ESTIMATORS:
+        moments = lagged_moments(sample) if sample.n else None  # the estimator refuses no rows
+        kinds = "classical", "robust"
+        found = {errors: PAPER_ESTIMATORS[method](sample, errors, moments) for errors in kinds}
+    else:
+        found = {"robust": METHODS[method].estimate(sample, "robust")}
+    networks = {}
+    for errors, estimate in found.items():
+        edges = np.abs(estimate.t_values) > THRESHOLD
+        networks[errors] = Network(method, errors, sample.n, sample.names, estimate, edges)
+    return Estimates(networks)
 
 
 def in_single_precision(estimates: Estimates) -> Estimates:

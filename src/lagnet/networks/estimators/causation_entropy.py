@@ -64,7 +64,7 @@ def _test(sample: Sample, sources: list[int], market: np.ndarray, robust: bool) 
     series, names = sample.values.T[sources], list(sample.names[sources])
     if len(sources) < len(sample.names):
         series, names = np.vstack([series, market]), [*names, "the market"]
-    lagged = [series.take(rows - lag, axis=1) for lag in range(1, lags + 1)]
+    lagged = [sample.at(series, lag) for lag in range(1, lags + 1)]
     x, y = np.concatenate([*lagged, sample.exog[rows].T]), series[0, rows]
     x -= x.mean(axis=1, keepdims=True)
     y -= y.mean()
@@ -75,10 +75,8 @@ def _test(sample: Sample, sources: list[int], market: np.ndarray, robust: bool) 
     blocks = source_blocks(inverse, lags, len(series))
     if robust:
         influence = (inverse[: effects.size] @ x).reshape(lags, len(series), -1)
-        partial, sandwich = (
-            np.linalg.solve(blocks.T[0], influence.swapaxes(0, 1)).swapaxes(0, 1),
-            Sandwich(effects),
-        )
+        partial = np.einsum("iba,bit->ait", np.linalg.inv(blocks.T[0]), influence)
+        sandwich = Sandwich(effects)
         sandwich.add(influence * np.sqrt(sample.n / (df + lags)), errors[None], partial)
         without = errors @ errors + quadratic_forms(blocks, effects)[:, None]
         classical = np.einsum("aaij->aij", blocks) * without / (df + lags)

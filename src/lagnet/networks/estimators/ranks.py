@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.stats import rankdata
 
+from lagnet.inference.rank_correlation import midranks
 from lagnet.inference.wald import Estimate
 from lagnet.networks.estimators.var import var
 from lagnet.panel.recursions import moving_average
@@ -67,8 +67,8 @@ def without_spillovers(sample: Sample, seed: int, replicates: range) -> Iterator
 
 
 def centred_ranks(series: np.ndarray) -> np.ndarray:
-    """Ranks between -1/2 and 1/2. Ties share their mean rank."""
-    return (rankdata(series) - 0.5) / len(series) - 0.5
+    """Ranks between -1/2 and 1/2."""
+    return (midranks(series) - 0.5) / len(series) - 0.5
 
 
 def _used_rows(sample: Sample) -> np.ndarray:

@@ -31,6 +31,9 @@ EFFECTS_AT_ONCE = 1_000_000
 NULL_EFFECTS_AT_ONCE, FEWEST_NULLS = 8_000_000, 10  # null markets share one pass over the data
 ROWS_AT_ONCE = 512
 
+# A stretch of the rows, with its regressors, weighted residuals and weights (series x time).
+Piece = tuple[slice, np.ndarray, np.ndarray, np.ndarray]
+
 
 @dataclass(frozen=True)
 class Step:
@@ -155,11 +158,23 @@ def _steps(first: FirstFit, errors: str, signs: np.ndarray | None = None) -> Ite
     coins = len(first.sample.names)
     together = max(1, EFFECTS_AT_ONCE // (coins * first.sample.lags))
     signs = np.empty((0, first.sample.n)) if signs is None else signs
+    weigher = Weigher(coins + 1)
+    pieces: Iterable[Piece] = _weighted_pieces(first, weigher)
+    if together < coins:  # each group of sources passes over the same pieces
+        pieces = list(pieces)
     for start in Progress(range(0, coins, together), "Sources"):
-        yield _step(first, np.arange(coins)[start : start + together], errors == "robust", signs)
+        sources = np.arange(coins)[start : start + together]
+        yield _step(first, pieces, weigher, sources, errors == "robust", signs)
 
 
-def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray) -> Step:
+def _step(
+    first: FirstFit,
+    pieces: Iterable[Piece],
+    weigher: Weigher,
+    sources: np.ndarray,
+    robust: bool,
+    signs: np.ndarray,
+) -> Step:
     sample, market = first.sample, first.market
     lags, coins = sample.lags, len(sample.names)
     columns = coins * np.arange(lags)[:, None] + sources
@@ -167,13 +182,15 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
     start = first.slopes[:, columns.ravel()].T.toarray().reshape(lags, -1, coins)
     start /= market.scale * units
     fitted = np.pad(start / market.sizes[:-1], ((0, 0), (0, 0), (0, 1)))
-    sandwich, weigher = Sandwich(fitted), Weigher(coins + 1)
+    sandwich, partial = Sandwich(fitted), first.inverse[columns] * (sample.n / units)
     score, slope, squares, other_lags = np.zeros((4, *fitted.shape))
     changes = np.zeros((len(signs), columns.size, coins + 1))
     # In a few of the rows an instrument may say little of its source. The slope then understates
     # the classical variance, which only matters in a short sample.
     needs_squares = isinstance(first, RaggedFit) and sample.n < 10 * SHORT
-    for place, instrument, past, errors, weights in _pieces(first, columns, units, weigher):
+    for place, x, errors, weights in pieces:
+        instrument, past = _instrument(first, partial @ x, sources, place), x[columns]
+        past *= units
         score += instrument @ errors.T
         slope += instrument * past @ weights.T
         for a, b in permutations(range(lags), 2):  # zero on average, but not around a huge move
@@ -204,28 +221,22 @@ def _step(first: FirstFit, sources: np.ndarray, robust: bool, signs: np.ndarray)
     return Step(sources, units, start, (score + other_lags) * gain, meat, null_moves)
 
 
-def _pieces(
-    first: FirstFit, columns: np.ndarray, units: np.ndarray, weigher: Weigher
-) -> Iterator[tuple[slice, np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
-    """Stretches of the rows, with instruments, regressors, weighted residuals and weights.
-
-    A regressor's instrument is its news: the part that the other regressors do not explain.
-    """
+def _weighted_pieces(first: FirstFit, weigher: Weigher) -> Iterator[Piece]:
     sample, market = first.sample, first.market
-    partial = first.inverse[columns] * (sample.n / units)
     for place, x, residuals in first.pieces(ROWS_AT_ONCE):
-        news = partial @ x
         if sample.present is None:
-            errors, weights = weigher.weigh(market.split(residuals), None)
+            yield place, x, *weigher.weigh(market.split(residuals), None)
         else:
             present = np.pad(sample.targets[:, place], ((0, 1), (0, 0)), constant_values=True)
-            errors, weights = weigher.weigh(market.split(residuals, present[:-1]), present)
-            news[:, ~sample.sources[columns[0], place]] = 0
-        limit = LARGEST_SOURCE / np.sqrt(first.weights[place])
-        np.maximum(np.minimum(news, limit, out=news), -limit, out=news)
-        past = x[columns]
-        past *= units
-        yield place, news, past, errors, weights
+            yield place, x, *weigher.weigh(market.split(residuals, present[:-1]), present)
+
+
+def _instrument(first: FirstFit, news: np.ndarray, sources: np.ndarray, place: slice) -> np.ndarray:
+    """Clip, in place, each regressor's news: the part that the other regressors do not explain."""
+    if first.sample.present is not None:
+        news[:, ~first.sample.sources[sources, place]] = 0
+    limit = LARGEST_SOURCE / np.sqrt(first.weights[place])
+    return np.maximum(np.minimum(news, limit, out=news), -limit, out=news)
 
 
 def _add_flipped(
