@@ -45,7 +45,7 @@ def known(sizes, names=None):
 def audit_of(returns, complete, sizes, **settings):
     settings = AuditSettings(replicates=19, shuffles=1, bounce_replicates=2, **settings)
     sample, sizes = make_sample(complete), known(sizes, returns.columns)
-    networks = [n for m in PAPER_METHODS for n in estimates(complete, m).by_errors.values()]
+    networks = [n for found in estimates(complete, PAPER_METHODS) for n in found.by_errors.values()]
     ragged = METHODS[settings.method].sample(returns)
     null = null_markets(sample, ragged, sizes, settings.method, 2.57, 0, range(19))
     stable = stability.stability(sample, sizes.of(sample.names), settings, 2.57, 0)

@@ -4,21 +4,34 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import lagnet
 from lagnet.analyses.networks import analysis
 from lagnet.analyses.networks.settings import NetworkSettings
+from lagnet.networks.registry import METHODS
 
 
 @pytest.fixture(scope="module")
 def estimates():
-    return analysis.run(pd.DataFrame(np.random.default_rng(0).normal(size=(300, 120))), "var")
+    returns = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 120)))
+    return next(analysis.run(returns, ["var"]))
 
 
-def test_the_paper_s_networks_share_their_rows():
+def test_the_networks_share_their_rows_and_are_those_of_the_library():
     returns = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 4)))
     returns.iloc[100:150, 0] = np.nan
-    for method in "var", "correlation", "transfer_entropy":
-        for net in analysis.run(returns, method).by_errors.values():
+    complete = returns.dropna().reindex(returns.index)
+    for found in analysis.run(returns, [*METHODS]):
+        for net in found.by_errors.values():
             assert (net.observations == 248).all(axis=None)
+            alone = lagnet.network(complete, net.method, net.errors, control="threshold")
+            pd.testing.assert_frame_equal(net.t_values, alone.t_values)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 6])
+def test_too_few_rows_are_refused(rows):
+    returns = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 4)))
+    with pytest.raises(lagnet.InputError, match="observations"):
+        next(analysis.run(returns, ["var"]))
 
 
 def test_only_wide_panels_are_abridged_and_only_by_default():

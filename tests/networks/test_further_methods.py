@@ -92,7 +92,7 @@ def test_forecasts_use_only_the_past_however_the_rows_are_cut():
     assert (changed[:, :21] == whole[:, :21]).all() and (changed[:, 21] < whole[:, 21]).all()
 
 
-@given(steps=st.integers(1, 100), half_life=st.floats(0.5, 200))
+@given(steps=st.integers(1, 100) | st.integers(1500, 40_000), half_life=st.floats(0.5, 200))
 def test_moving_averages_are_those_of_pandas(steps, half_life):
     values = np.random.default_rng(steps).normal(size=(3, steps + 1))
     expected = pd.DataFrame(values.T).ewm(halflife=half_life, adjust=False).mean().to_numpy()

@@ -36,7 +36,7 @@ def start_until(folder, out, log, target="networks", stderr=None):
 
 def test_a_killed_build_resumes(folder):
     prices = (folder / "prices.csv").read_bytes()
-    for log, kill in ("screen", os.killpg), ("network.var", os.kill), ("edges", os.killpg):
+    for log, kill in ("screen", os.killpg), ("network", os.kill), ("edges", os.killpg):
         build = start_until(folder, "killed", log)
         kill(build.pid, signal.SIGKILL)
         build.wait()

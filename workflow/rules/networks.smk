@@ -1,12 +1,12 @@
-# One job a network, and one that turns their t-values into edges.
+# One job for the paper's networks, one for each further method, and one that finds their edges.
 
 from lagnet.analyses.audit.settings import AuditSettings
 from lagnet.networks.registry import PAPER_METHODS
 
 wanted = [*STUDY[NetworkSettings].extra_methods, STUDY[AuditSettings].method]
 FURTHER_METHODS = [method for method in dict.fromkeys(wanted) if method not in PAPER_METHODS]
-NETWORKS = [f"{method}/{errors}" for method in PAPER_METHODS for errors in ("classical", "robust")]
-NETWORKS += [f"{method}/robust" for method in FURTHER_METHODS]
+PAPER_NETWORKS = expand("{method}/{errors}", method=PAPER_METHODS, errors=["classical", "robust"])
+NETWORKS = PAPER_NETWORKS + [f"{method}/robust" for method in FURTHER_METHODS]
 ESTIMATES = expand("results/<study>/networks/{m}/estimates.pkl", m=PAPER_METHODS + FURTHER_METHODS)
 
 stage(
@@ -23,15 +23,12 @@ rule network:
     input:
         returns="results/<study>/returns/complete.parquet",
     output:
-        estimates="results/<study>/networks/{method}/estimates.pkl",
-        classical="results/<study>/networks/{method}/classical/t_values.csv",
-        robust="results/<study>/networks/{method}/robust/t_values.csv",
+        estimates=expand("results/<study>/networks/{m}/estimates.pkl", m=PAPER_METHODS),
+        t_values=expand("results/<study>/networks/{network}/t_values.csv", network=PAPER_NETWORKS),
     log:
-        "results/<study>/logs/network.{method}.log",
+        "results/<study>/logs/network.log",
     benchmark:
-        "results/<study>/logs/network.{method}.tsv"
-    wildcard_constraints:
-        method="|".join(PAPER_METHODS),
+        "results/<study>/logs/network.tsv"
     params:
         settings=settings("networks.lags", "networks.controls", "networks.full_files"),
         raw=checksums(STUDY[NetworkSettings].controls),
@@ -47,15 +44,14 @@ rule further_network:
     input:
         returns="results/<study>/returns/complete.parquet",
     output:
-        estimates="results/<study>/networks/{method}/estimates.pkl",
-        robust="results/<study>/networks/{method}/robust/t_values.csv",
+        estimates=["results/<study>/networks/{method}/estimates.pkl"],
+        t_values=["results/<study>/networks/{method}/robust/t_values.csv"],
     log:
         "results/<study>/logs/network.{method}.log",
     benchmark:
         "results/<study>/logs/network.{method}.tsv"
     wildcard_constraints:
         method="|".join(FURTHER_METHODS) or "none",
-    priority: 1  # the longest of the stage's jobs
     params:
         settings=settings("networks.lags", "networks.controls", "networks.full_files"),
         raw=checksums(STUDY[NetworkSettings].controls),

@@ -1,13 +1,15 @@
-"""An estimator's networks under each kind of errors, and their edges at the fixed threshold."""
+"""The estimators' networks under each kind of errors, and their edges at the fixed threshold."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from lagnet.analyses.networks.settings import MOST_EDGES, NetworkSettings
+from lagnet.inference.wald import Estimate
 from lagnet.market.read import read_panel
 from lagnet.networks.estimators.pairwise import correlation, transfer_entropy
 from lagnet.networks.estimators.var import var
@@ -16,6 +18,7 @@ from lagnet.networks.result import THRESHOLD, Network
 from lagnet.panel.blocks import complete_rows
 from lagnet.regression.controls import check_controls
 from lagnet.regression.moments import lagged_moments
+from lagnet.regression.sample import Sample, make_sample
 
 PAPER_ESTIMATORS = {"var": var, "correlation": correlation, "transfer_entropy": transfer_entropy}
 TESTS = "std_errors", "t_values"
@@ -37,22 +40,25 @@ class Adjacencies:
 
 
 def run(
-    returns: pd.DataFrame, method: str, lags: int = 1, controls: pd.DataFrame | None = None
-) -> Estimates:
-    """The original paper's methods get its classical test too. All use the same, complete rows."""
-    sample = METHODS[method].sample(complete_rows(returns), lags, controls)
+    returns: pd.DataFrame, methods: list[str], lags: int = 1, controls: pd.DataFrame | None = None
+) -> Iterator[Estimates]:
+    """Each method in turn, on the same complete rows. The paper's get its classical test too."""
+    sample = make_sample(complete_rows(returns), lags, controls)
     check_controls(sample)
-    if method in PAPER_ESTIMATORS:
-        moments = lagged_moments(sample) if sample.n else None  # the estimator refuses no rows
-        kinds = "classical", "robust"
-        found = {errors: PAPER_ESTIMATORS[method](sample, errors, moments) for errors in kinds}
-    else:
-        found = {"robust": METHODS[method].estimate(sample, "robust")}
-    networks = {}
-    for errors, estimate in found.items():
-        edges = np.abs(estimate.t_values) > THRESHOLD
-        networks[errors] = Network(method, errors, sample.n, sample.names, estimate, edges)
-    return Estimates(networks)
+    moments = cache(lambda: lagged_moments(sample) if sample.n else None)  # one pass for them all
+    for method in methods:
+        if fit := PAPER_ESTIMATORS.get(method):
+            found = {errors: fit(sample, errors, moments()) for errors in ("classical", "robust")}
+        else:
+            found = {"robust": METHODS[method].estimate(sample, "robust")}
+        yield Estimates(
+            {errors: _network(method, errors, sample, found[errors]) for errors in found}
+        )
+
+
+def _network(method: str, errors: str, sample: Sample, estimate: Estimate) -> Network:
+    edges = np.abs(estimate.t_values) > THRESHOLD
+    return Network(method, errors, sample.n, sample.names, estimate, edges)
 
 
 def in_single_precision(estimates: Estimates) -> Estimates:
