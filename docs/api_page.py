@@ -3,22 +3,37 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import lagnet
+from lagnet.pipeline.study import section_models
 
 PAGE = Path(__file__).with_name("api.md")
-LISTS = "Parameters", "Attributes", "Returns", "Raises"  # numpydoc's sections of named items
+GUIDES = {  # the page on which each function has a worked example
+    "reading.md": ["read_prices"],
+    "own-data.md": ["log_returns", "screen"],
+    "methods/audit.md": ["network"],
+    "methods/connectedness.md": ["connectedness", "log_volatility"],
+    "methods/leaders.md": ["fit_forecast", "horizons", "market_delay"],
+    "methods/residuals.md": ["residualise"],
+    "methods/search.md": ["fit_var", "search_var", "select_order"],
+    "methods/svar.md": ["fit_svar"],
+    "methods/trawl.md": ["fit_trawl"],
+}
+SETTINGS = {"read_prices": "read", "screen": "screen"}  # the section that shares their arguments
+PLAIN = "bool", "int", "float", "str"  # types that a default or the meaning shows
+COMMON = "`summary()`", "`plot()`"  # which the introduction describes
 INTRODUCTION = """# The library's functions and results
 
 <!-- `make docs` writes this page from the docstrings. -->
 
-Every result has `summary()`, which gives its main table with notes, and `plot()`, which gives a
-matplotlib figure. In a notebook it shows its summary by itself. The [tutorial](tutorial.py) puts
-the main functions together.
+The functions take pandas or polars tables and arrays, with a time index or an integer one. A
+missing value or a missing row is a gap, and no lag reaches across it. Every result has `summary()`,
+which gives its main table with notes, and `plot()`, which gives a matplotlib figure. `help` shows a
+short example of each function, and the [tutorial](tutorial.py) puts the main ones together.
 """
 
 
@@ -35,11 +50,15 @@ def signature(function: Any) -> str:
     return str(inspect.Signature(plain))
 
 
-def items(text: str) -> Iterator[str]:
+def items(text: str, without: Container[str] = ()) -> Iterator[str]:
+    """A numpydoc section of named items as a list."""
     for item in re.split(r"\n(?=\S)", text):
         head, _, meaning = item.partition("\n")
         name, _, kind = head.partition(" : ")
-        yield f"- `{name}`" + f" ({kind})" * bool(kind) + f": {one_line(meaning)}" * bool(meaning)
+        if name.split(",")[0] not in without:
+            kind = kind.removesuffix(", optional")  # the signature shows that
+            typed = f"`{name}` ({kind})" if kind and kind not in PLAIN else f"`{name}`"
+            yield f"- {typed}: {one_line(meaning)}" if meaning else f"- {typed}"
 
 
 def members(kind: type) -> Iterator[str]:
@@ -53,6 +72,8 @@ def members(kind: type) -> Iterator[str]:
         if not (called or isinstance(member, property | cached_property)):
             continue
         label = f"`{name}{signature(member) if called else ''}`"
+        if label in COMMON:
+            continue
         if member.__doc__:
             yield f"- {label}: {one_line(sections(member)[''])}"
         else:
@@ -61,21 +82,39 @@ def members(kind: type) -> Iterator[str]:
         yield f"- Also {', '.join(bare)}."
 
 
-def entry(name: str) -> Iterator[str]:
-    thing = getattr(lagnet, name)
-    yield f"### {name}"
-    if not inspect.isclass(thing):
-        call = f"lagnet.{name}{signature(thing)}"
-        yield f"```text\n{textwrap.fill(call, 96, subsequent_indent='    ')}\n```"
-    parts = sections(thing)
-    examples = parts.pop("Examples", "")
-    for heading, text in parts.items():
-        body = "\n".join(items(text)) if heading in LISTS else text
-        yield f"**{heading}**\n\n{body}" if heading else body
-    if inspect.isclass(thing) and (listed := "\n".join(members(thing))):
-        yield f"**Methods and properties**\n\n{listed}"
-    if examples and not inspect.isclass(thing):  # a result's repeats that of its function
-        yield f"```pycon\n{examples}\n```"
+def function_entry(name: str) -> Iterator[str]:
+    parts = sections(getattr(lagnet, name))
+    call = f"lagnet.{name}{signature(getattr(lagnet, name))}"
+    yield f"```text\n{textwrap.fill(call, 96, subsequent_indent='    ')}\n```"
+    guide = next(page for page, names in GUIDES.items() if name in names)
+    yield f"{parts['']} See [the example]({guide})."
+    if key := SETTINGS.get(name):
+        listed = [*items(parts["Parameters"], section_models()[key].model_fields)]
+        listed.append(f"- The others are [the settings of `{key}`](configuration.md#{key}).")
+    else:
+        listed = [*items(parts["Parameters"])]
+    yield "\n".join(listed)
+    kind, _, meaning = parts["Returns"].partition("\n")
+    shown = link(kind) if kind in lagnet.__all__ else kind
+    article = "an" if kind[0] in "AEIOU" else "a"
+    yield f"It returns {article} {shown}. {one_line(meaning)}".strip()
+    if "References" in parts:
+        yield f"Sources: {one_line(parts['References'])}"
+
+
+def result_entry(name: str) -> Iterator[str]:
+    kind = getattr(lagnet, name)
+    parts = sections(kind)
+    yield parts[""]
+    attributes = items(parts["Attributes"]) if "Attributes" in parts else []
+    if listed := "\n".join([*attributes, *members(kind)]):
+        yield listed
+
+
+def link(name: str) -> str:
+    """To a name's entry. A result that is called like a function has the second such anchor."""
+    second = not name.islower() and name.lower() in lagnet.__all__
+    return f"[{name}](#{name.lower()}{'-1' if second else ''})"
 
 
 def one_line(text: str) -> str:
@@ -90,8 +129,10 @@ def generated() -> dict[Path, str]:
     }
     blocks = [INTRODUCTION.strip()]
     for title, group in groups.items():
-        blocks += [f"## {title}", ", ".join(f"[{name}](#{name.lower()})" for name in group)]
-        blocks += [block for name in group for block in entry(name)]
+        blocks += [f"## {title}", ", ".join(map(link, group))]
+        for name in group:
+            entry = function_entry if name.islower() else result_entry
+            blocks += [f"### {name}", *entry(name)]
     return {PAGE: "\n\n".join(blocks) + "\n"}
 
 

@@ -62,6 +62,8 @@ def test_a_function_documents_its_parameters_and_has_an_example(thing):
     heads = [line for line in sections["Parameters"].splitlines() if not line.startswith(" ")]
     named = {name.strip(" *\\") for head in heads for name in head.partition(":")[0].split(",")}
     assert set(inspect.signature(thing).parameters) <= named
+    (guide,) = (page for page, names in API_PAGE["GUIDES"].items() if thing.__name__ in names)
+    assert f"lagnet.{thing.__name__}(" in (HOME / "docs" / guide).read_text(encoding="utf-8")
 
 
 @each([*FUNCTIONS, *RESULTS, *ALSO_IN_THE_MANUAL])

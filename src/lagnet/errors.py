@@ -9,7 +9,7 @@ MOST_SIMULATED = 200_000_000  # values of a simulated table
 
 
 class InputError(ValueError):
-    """Names the series or setting at fault, and says what to change."""
+    """A `ValueError` for input that cannot give a valid result. It names the cause."""
 
 
 class LeftOut(InputError):

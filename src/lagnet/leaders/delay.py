@@ -133,8 +133,7 @@ def market_delay(
 
     A series' delay is its coefficient on the market's previous return, given the market's present
     one. The market is the mean of the other series that are present. The series' own past does not
-    enter, so bid-ask bounce does not pass for delay. Quiet steps count for more, and the errors
-    allow for changing volatility.
+    enter, so bid-ask bounce does not pass for delay.
 
     Parameters
     ----------

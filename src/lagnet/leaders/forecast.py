@@ -194,8 +194,7 @@ def fit_forecast(
 ) -> Forecaster:
     """Fit a forecast of the next returns from own lags, the market and the audited edges.
 
-    There is nothing to tune. Quiet steps count for more, large moves are softly clipped, and each
-    series' coefficients are shrunk towards the others' by empirical Bayes.
+    There is nothing to tune.
 
     Parameters
     ----------

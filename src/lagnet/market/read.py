@@ -39,7 +39,7 @@ def read_prices(
     r"""Read prices from a wide table, a long table, a workbook or a folder of files.
 
     Usual layouts need only the path. Where a file can be read in two ways, an `InputError` names
-    the argument that decides. The arguments are also the keys of a study's `read` section.
+    the argument that decides.
 
     Parameters
     ----------

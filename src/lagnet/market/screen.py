@@ -84,9 +84,7 @@ def screen(
     Returns
     -------
     Screening
-        Its `sample` holds the returns of every kept series, NaN before a listing and after a
-        delisting. Its `complete` holds the series that leave the most data in complete rows.
-        Its `reasons` say why each other series is left out.
+        Its `sample` holds the returns to use, and its `reasons` say why any series is left out.
 
     Examples
     --------

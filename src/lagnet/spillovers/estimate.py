@@ -85,7 +85,7 @@ def connectedness(
     bands : list of float
         The periods, in time steps, at which to split the table by frequency.
     quantile : float
-        For "quantile": which one.
+        For "quantile": the quantile that is fitted.
     centred : bool
         For "quantile": False counts the residuals' common offset as correlation, as R's
         ConnectednessApproach does. Use it only to reproduce a paper.
@@ -103,16 +103,16 @@ def connectedness(
     l1_ratio : float
         For "lasso": glmnet's alpha. Below 1 gives the elastic net.
     folds : int
-        For "lasso": see `penalty`.
+        For "lasso": the number of those stretches.
     kind : {"auto", "returns", "volatilities"}
         Under the null, volatilities keep a long memory of their own. "auto" looks at the data.
     replicates : int, optional
-        Behind the null bands and the intervals, which are worked out on first use. If it is
+        The draws behind the null bands and intervals, which are worked out on first use. If it is
         stated, every window gets them. By default up to 6 windows get up to 199. 0 gives none.
     level : float
         The error rate of the bands and intervals.
     seed : int
-        Of the replicates.
+        The seed of those draws.
 
     Returns
     -------

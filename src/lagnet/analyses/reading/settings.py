@@ -11,6 +11,6 @@ class ReadSettings(ReadOptions, Section):
 
 
 class CapitalisationReadSettings(ReadOptions, Section):
-    """How your `capitalisation` is read. The keys are those of `read`."""
+    """How your `capitalisation` is read."""
 
     key = "read_capitalisation"
