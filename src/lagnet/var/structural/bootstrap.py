@@ -106,9 +106,10 @@ def _stretches(fit: VarFit, firsts: np.ndarray, block: int) -> Iterator[Moments]
     from the observed values.
     """
     sample, lags = fit.sample, fit.lags
+    errors = np.ascontiguousarray(fit.errors)  # which `take` would otherwise copy for each stretch
     steady = fit.intercept + sample.exog[sample.rows] @ fit.slopes[lags * len(fit.names) :]
     # Each place in a block is centred on the mean of the residuals that can fall there.
-    sums = np.vstack([np.zeros(len(fit.names)), fit.errors.cumsum(axis=0)])
+    sums = np.vstack([np.zeros(len(fit.names)), errors.cumsum(axis=0)])
     means = (sums[-block:] - sums[:block]) / (fit.nobs - block + 1)
     state, reached = np.empty(0), -1
     for start in range(0, fit.nobs, STRETCH):
@@ -116,7 +117,7 @@ def _stretches(fit: VarFit, firsts: np.ndarray, block: int) -> Iterator[Moments]
         times = np.unique(rows[:, None] - np.arange(lags + 1))
         places = np.searchsorted(times, rows)
         which, within = np.divmod(start + np.arange(len(rows)), block)
-        shocks = fit.errors.take(firsts[which] + within[:, None], axis=0)
+        shocks = errors.take(firsts[which] + within[:, None], axis=0)
         shocks += (steady[start : start + STRETCH] - means[within])[:, None]
         series = np.empty((len(times), *shocks.shape[1:]))
         observed = np.setdiff1d(np.arange(len(times)), places)
